@@ -1,0 +1,20 @@
+version: 1
+description: The patrol boat leaves the harbour, passes the reef and the island, and stops off the beach.
+world: harbor
+seed: 7
+weather:
+  wind: {speed: 6.0, from_deg: 250, gusts: true}
+  waves: {height: 0.5, period: 4.0, from_deg: 215}
+  current: {speed: 0.3, to_deg: 90}
+vessels:
+  usv:
+    model: patrol
+    start: {north: -120, east: 0, heading_deg: 180}
+    route:
+      speed: 4.0
+      points:
+        - {north: -420, east: 0}
+        - {north: -700, east: 120}
+        - {north: -790, east: 400}
+        - {north: -560, east: 620}
+        - {north: -330, east: 600}

@@ -1,0 +1,28 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>usv_sim</name>
+  <version>0.1.0</version>
+  <description>A fast, repeatable simulator of unmanned surface vessels on real coasts</description>
+  <maintainer email="maintainers@usv-sim.example">usv_sim maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <!-- The Python libraries come from pip (requirements/base.in): the distributions' own are too old. -->
+  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

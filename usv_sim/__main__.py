@@ -1,0 +1,3 @@
+from usv_sim.cli.main import main
+
+main()

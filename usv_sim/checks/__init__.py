@@ -1,0 +1,1 @@
+"""Judging vessels and runs: sea trials."""

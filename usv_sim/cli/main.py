@@ -1,0 +1,28 @@
+"""The entry point. Bad input exits with 2."""
+
+import sys
+
+import typer
+
+from usv_sim.cli import run, trial, vessel, world
+from usv_sim.errors import UsvSimError
+
+app = typer.Typer(
+    help="Simulate unmanned surface vessels on real coasts.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(run.run)
+app.command()(trial.trial)
+app.add_typer(vessel.app, name="vessel")
+app.add_typer(world.app, name="world")
+
+
+def main() -> None:
+    try:
+        app(prog_name="usv-sim")
+    except UsvSimError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,71 @@
+"""What `usv-sim run` prints: a status line while it runs, and a summary with a chart after."""
+
+import math
+import shutil
+import sys
+import time
+from pathlib import Path
+
+from usv_sim.simulation import Simulation
+from usv_sim.simulation.authority import Authority
+from usv_sim.simulation.logbook import Logbook
+
+KNOT = 1852 / 3600
+_LISTED_VESSELS = 20
+
+
+class StatusLine:
+    """Rewritten in place on a terminal; elsewhere, a new line now and then."""
+
+    def __init__(self, sim: Simulation, authority: Authority) -> None:
+        self._sim, self._authority = sim, authority
+        self._in_place = sys.stdout.isatty()
+        self._period = 0.2 if self._in_place else 5.0
+        self._shown, self._shown_time = -math.inf, sim.time
+
+    def update(self, paused: bool) -> None:
+        now = time.monotonic()
+        if now - self._shown < self._period:
+            return
+        pace = max(self._sim.time - self._shown_time, 0.0) / (now - self._shown)
+        self._shown, self._shown_time = now, self._sim.time
+        boat = self._authority.boat
+        state = boat.state
+        depth = "AGROUND" if state.aground else "deep" if boat.clearance > 900 else f"{boat.clearance:.1f} m clear"
+        line = (
+            f"{state.time:7.1f} s {'paused' if paused else f'x{pace:.1f}'} | {boat.name} {state.speed / KNOT:4.1f} kn "
+            f"{round(math.degrees(state.attitude[2])) % 360:03d}° N {state.position[0]:.0f} E {state.position[1]:.0f} | "
+            f"{depth} | helm: {self._authority.source}"
+        )
+        if self._in_place:
+            print(f"\r{line[: shutil.get_terminal_size().columns - 1]}\033[K", end="", flush=True)
+        else:
+            print(line, flush=True)
+
+    def close(self) -> None:
+        if self._in_place:
+            print("\r\033[K", end="")
+
+
+def print_summary(sim: Simulation, logbook: Logbook, wall_time: float) -> None:
+    print(f"Simulated {sim.time:.1f} s in {wall_time:.1f} s. State hash {sim.state_hash()[:16]}.")
+    for name, boat in list(sim.vessels.items())[:_LISTED_VESSELS]:
+        state, count = boat.state, logbook.contact_counts[name]
+        parts = [f"sailed {logbook.distances[name]:,.0f} m", f"{count or 'no'} contact{'s' * (count > 1)}"]
+        if sim.scenario.vessels[name].route:
+            parts.append("route finished" if name in logbook.finished else "route not finished")
+        parts.append(f"{'aground' if state.aground else 'afloat'} at {state.latitude:.6f}, {state.longitude:.6f}")
+        if not sim.world.contains(*state.position[:2]):
+            parts.append("off the map")
+        print(f"{name}: {', '.join(parts)}")
+
+
+def draw_tracks(sim: Simulation, logbook: Logbook, path: Path) -> None:
+    from usv_sim.world.chart import Track, draw_chart
+
+    draw_chart(
+        sim.world,
+        path,
+        [Track(name, track, logbook.route(name), logbook.contacts[name]) for name, track in logbook.tracks.items()],
+    )
+    print(f"Chart: {path}")

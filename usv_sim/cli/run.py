@@ -1,0 +1,106 @@
+"""usv-sim run"""
+
+import importlib.util
+import math
+import os
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from usv_sim.cli.output import picture_path
+from usv_sim.errors import ConfigError
+from usv_sim.ros.graph import DEFAULT_SCENARIO, plan_nodes, stay_on_this_machine
+
+if TYPE_CHECKING:
+    from usv_sim.ros.runner import Graph
+    from usv_sim.simulation.logbook import Logbook
+
+
+def _sail(graph: "Graph", duration: float | None) -> "Logbook":
+    """Until the duration is up. Without one, until every vessel has finished its route and nobody is watching."""
+    from usv_sim.cli.progress import StatusLine, print_summary
+    from usv_sim.simulation.logbook import Logbook
+
+    dynamics, sim = graph.dynamics, graph.dynamics.sim
+    logbook, status = Logbook(sim), StatusLine(sim, next(iter(dynamics.authorities.values())))
+    dynamics.end_step = round(duration / sim.time_step) if duration else math.inf
+
+    def after_period() -> None:
+        logbook.sample()
+        if not duration and len(logbook.finished) == len(sim.vessels) and not graph.is_watched:
+            if all(authority.source == "route" for authority in dynamics.authorities.values()):
+                dynamics.end_step = sim.steps
+
+    def is_over() -> bool:
+        status.update(dynamics.paused)
+        return sim.steps >= dynamics.end_step
+
+    dynamics.after_period.append(after_period)
+    began = time.monotonic()
+    try:
+        graph.spinner.spin(is_over)
+    finally:
+        status.close()
+    logbook.sample(now=True)
+    print_summary(sim, logbook, time.monotonic() - began)
+    return logbook
+
+
+def run(
+    scenario: Annotated[str, Argument(help="A shipped name or a path.")] = DEFAULT_SCENARIO,
+    headless: Annotated[bool, Option("--headless", help="No viewer, even with a screen.")] = False,
+    speed: Annotated[str, Option(metavar="X|max", help="Simulated seconds per second.")] = "1",
+    duration: Annotated[float | None, Option(help="Simulated seconds, in place of the scenario's.")] = None,
+    seed: Annotated[int | None, Option(min=0, help="In place of the scenario's.")] = None,
+    record: Annotated[Path | None, Option(help="Write a rosbag2 to this new folder.")] = None,
+    screenshot: Annotated[Path | None, Option(help="Save the last frame; no screen is needed.")] = None,
+    chart: Annotated[Path | None, Option(help="Where to draw the track. [default: usv_sim_track.png]")] = None,
+    profile: Annotated[str, Option(help="The layout of the pad on the joy topic.")] = "game_controller",
+    network: Annotated[bool, Option("--network", help="Follow the ROS environment, off this machine too.")] = False,
+) -> None:
+    """Run a scenario as a ROS 2 graph, with the viewer where there is a screen."""
+    from usv_sim.config.scenario import read_scenario
+
+    if duration is not None and not 0 < duration < math.inf:
+        raise ConfigError(f"--duration is {duration:g}, but must be a number of seconds above 0.")
+    viewer = not headless and bool(os.environ.get("DISPLAY"))
+    plans = plan_nodes(
+        scenario,
+        seed=-1 if seed is None else seed,
+        speed=speed,
+        viewer=viewer,
+        joy=viewer,
+        profile=profile,
+        record=str(record or ""),
+    )
+    read_scenario(scenario, **({} if seed is None else {"seed": seed}))  # a slip should not wait for ROS and numba
+    for picture in filter(None, (screenshot, chart)):
+        picture_path(picture, "")
+    if not importlib.util.find_spec("rclpy"):
+        raise ConfigError("This needs rclpy. Source a ROS 2, or use the .venv that `make setup` builds.")
+    if network:
+        print("ROS traffic follows your environment (--network): commands can reach other machines, and real boats.")
+    else:
+        stay_on_this_machine()
+        print("ROS traffic stays on this machine. Use --network to let it out.")
+    if not viewer and not headless:
+        print("There is no display, so there is no viewer.")
+
+    from usv_sim.cli.progress import draw_tracks
+    from usv_sim.ros.runner import start_graph
+
+    with start_graph(plans) as graph:
+        sim, recorder = graph.dynamics.sim, graph.dynamics.recorder
+        logbook = _sail(graph, duration or sim.duration)
+    if screenshot:
+        from usv_sim.viewer.screenshot import save_screenshot
+
+        save_screenshot(sim, logbook, graph.dynamics.authorities, screenshot)
+    if chart or not viewer:
+        draw_tracks(sim, logbook, picture_path(chart, "usv_sim_track"))
+    if recorder and recorder.failed:
+        raise Exit(2)
+    if recorder:
+        print(f"Recording: {record}")

@@ -1,0 +1,1 @@
+"""The file formats: validated models of vessel, world and scenario YAML."""

@@ -1,0 +1,82 @@
+"""Text tables as people and spreadsheets save them: any usual separator, titles, comments and empty rows."""
+
+import csv
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from usv_sim.errors import ConfigError
+from usv_sim.physics.layout import Array
+
+MAX_BYTES = 300_000_000
+_DATA = re.compile(r"""\s*["']?[-+−]?[.,]?\d""")
+
+
+@dataclass
+class Table:
+    path: Path
+    header: list[str]  # in lower case; empty if there is none
+    rows: list[list[str]]
+    lines: list[int]  # where each row is in the file
+
+    def find(self, *names: str) -> int | None:
+        """The first column whose heading starts with one of these words."""
+        words = [re.split(r"[^a-z]+", heading)[0] for heading in self.header]
+        return next((words.index(name) for name in names if name in words), None)
+
+    def refuse(self, row: int, problem: str) -> ConfigError:
+        return ConfigError(f"{self.path}, line {self.lines[row]}: {problem}.")
+
+    def numbers(self, column: int) -> Array:
+        cells = [row[column] for row in self.rows]
+        # A comma is a decimal mark, unless the column shows that it may group thousands.
+        grouped = next((i for i, cell in enumerate(cells) if "," in cell), None)
+        if grouped is not None and all(
+            re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+|[^,]*", cell.strip()) for cell in cells
+        ):
+            raise self.refuse(
+                grouped, f"'{cells[grouped]}' may have a decimal comma or a thousands separator. Use a point"
+            )
+        values = np.empty(len(cells))
+        for i, cell in enumerate(cells):
+            try:
+                values[i] = float(cell.replace(",", ".").replace("−", "-").strip() or "nan")
+            except ValueError:
+                raise self.refuse(i, f"'{cell[:40]}' in column {column + 1} is not a number") from None
+        return values
+
+
+def read_table(path: Path, least_columns: int) -> Table:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ConfigError(f"{path} is larger than {MAX_BYTES // 10**6} MB, which is the limit for a table.")
+        text = path.read_text("utf-8-sig", errors="replace")
+    except OSError as error:
+        raise ConfigError(f"{path} cannot be read: {error.strerror}.") from None
+    if "\0" in text:
+        raise ConfigError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.")
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(' \t,;|"')]
+    sample = next((line for _, line in lines[len(lines) // 2 :] if not line.lstrip().startswith("#")), "")
+    separator = next((mark for mark in ";\t|," if sample.count(mark) >= least_columns - 1), None)
+
+    table = Table(path, [], [], [])
+    for number, line in lines:
+        is_comment, line = line.lstrip().startswith("#"), line.lstrip("# ")
+        if separator and '"' in line:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        else:
+            cells = line.split(separator)
+        filled = sum(bool(cell.strip()) for cell in cells)
+        if is_comment or (not table.rows and sum(bool(_DATA.match(cell)) for cell in cells) < least_columns):
+            if not table.rows and filled >= least_columns:
+                table.header = [cell.strip().lower() for cell in cells]
+            continue
+        table.rows.append(cells)
+        table.lines.append(number)
+        if len(cells) < len(table.rows[0]) - (not table.rows[0][-1].strip()):
+            raise table.refuse(-1, f"there are {len(cells)} values, where the first row has {len(table.rows[0])}")
+    if not table.rows:
+        raise ConfigError(f"{path} has no rows of {least_columns} or more values.")
+    return table

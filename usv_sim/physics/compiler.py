@@ -1,0 +1,74 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The packages that hold kernels. numba's own cache misses an edit to a callee in another file, so we key it by all.
+_KERNEL_PACKAGES = ("physics", "control")
+# Never fastmath=True, which also removes the checks for NaN.
+_ARITHMETIC = {"contract", "nsz", "arcp"}
+# Kernels allocate nothing, so they need no reference counts (_nrt).
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def _cache_folder() -> Path:
+    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())  # type: ignore[attr-defined]
+    for package in _KERNEL_PACKAGES:
+        for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
+            digest.update(source.read_bytes())
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "usv_sim", digest.hexdigest()[:16])
+
+
+CACHE = _cache_folder()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that other kernels call. It is inlined into them."""
+    return numba.njit(fastmath=_ARITHMETIC, forceinline=True, **_OPTIONS)(function)
+
+
+def vector_kernel(function: Function) -> Function:
+    """Compile a kernel whose sums may be reordered, which lets LLVM vectorise them."""
+    return numba.njit(fastmath=_ARITHMETIC | {"reassoc"}, forceinline=True, **_OPTIONS)(function)
+
+
+def entry(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the result in the user's cache."""
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE)
+    try:
+        return numba.njit(fastmath=_ARITHMETIC, cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        config.CACHE_DIR = usual
+
+
+class _CompileNotice(event.Listener):
+    """Explains the wait, once, when the cache does not have one of our functions."""
+
+    told = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.told and event.data["dispatcher"].py_func.__module__.startswith("usv_sim."):
+            self.told = True
+            print("usv_sim: compiling the physics. This happens once, and takes up to half a minute.", file=sys.stderr)
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)
+
+
+def has_compiled() -> bool:
+    """Whether this process found the cache cold."""
+    return _notice.told

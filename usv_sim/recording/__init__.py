@@ -1,0 +1,1 @@
+"""Writing and reading recordings: rosbag2 folders in the MCAP format."""

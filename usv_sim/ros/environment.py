@@ -1,0 +1,111 @@
+"""The node that owns live weather. Its parameters are the scenario's `weather` keys, such as `wind.speed`."""
+
+import json
+from typing import Any
+
+from geometry_msgs.msg import Vector3Stamped
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.parameter import Parameter
+from rosgraph_msgs.msg import Clock
+from std_msgs.msg import String
+
+from usv_sim.config.conditions import Conditions
+from usv_sim.config.files import merged, validate
+from usv_sim.config.weather import Weather
+from usv_sim.errors import UsvSimError
+from usv_sim.ros import frames
+from usv_sim.ros.messages import LATCHED, NEWEST, STREAM, model_of, seconds_of, set_xyz
+from usv_sim.ros.node import SimNode, run_alone
+from usv_sim.world.sea import Sea
+from usv_sim.world.world import World
+
+VECTOR_PERIOD = 0.1  # s of simulated time
+PARAMETERS = {
+    "wind.speed": "Mean wind speed at 10 m, m/s",
+    "wind.from_deg": "The bearing that the wind comes from",
+    "wind.gusts": "Whether speed and direction vary",
+    "waves.height": "Significant wave height, m",
+    "waves.period": "Peak wave period, s",
+    "waves.from_deg": "The bearing that the waves come from",
+    "current.speed": "Current, m/s",
+    "current.to_deg": "The bearing that the current sets to",
+}
+
+
+def _values(weather: Weather) -> dict[str, Any]:
+    sections = weather.model_dump()
+    return {name: sections[name.split(".")[0]][name.split(".")[1]] for name in PARAMETERS}
+
+
+class Environment(SimNode):
+    def __init__(self, parameters: dict[str, Any] | None = None) -> None:
+        super().__init__("environment", parameters)
+        scenario = self.read_scenario()
+        self._sea = Sea(World.of(scenario), Conditions.at_start(scenario))
+        self._edits: dict[str, Any] = {}  # all since the last reset, so that the newest message is enough
+        self._is_adopting = False
+        self._last_period: int | None = None
+        self._send_edits = self.create_publisher(String, "/environment/edits", LATCHED).publish
+        self._send_conditions = self.create_publisher(String, "/environment/conditions", LATCHED).publish
+        self._send_wind = self.create_publisher(Vector3Stamped, "/environment/wind", STREAM).publish
+        self._send_current = self.create_publisher(Vector3Stamped, "/environment/current", STREAM).publish
+
+        usual = _values(scenario.weather)
+        given = {name: self.parameter(name, usual[name], text, live=True) for name, text in PARAMETERS.items()}
+        self._edit({name: value for name, value in given.items() if value != usual[name]})
+        self._send_conditions(String(data=self._sea.conditions.model_dump_json()))
+        self.add_on_set_parameters_callback(self._on_parameters)
+        self.listen(String, "/sim/conditions", self._on_conditions, LATCHED)
+        self.listen(Clock, "/clock", self._on_clock, NEWEST)
+
+    def _edit(self, values: dict[str, Any]) -> None:
+        edits = self._edits
+        for name, value in values.items():
+            section, key = name.split(".")
+            edits = merged(edits, {section: {key: value}})
+        validate(Weather, merged(self._sea.conditions.weather.model_dump(), edits), "weather")
+        if values:
+            self._edits = edits
+            self._send_edits(String(data=json.dumps(edits)))
+
+    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        try:
+            if not self._is_adopting:
+                self._edit({item.name: item.value for item in parameters if item.name in PARAMETERS})
+        except UsvSimError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+    def _on_conditions(self, message: String) -> None:
+        conditions = model_of(Conditions, message)
+        if conditions.epoch != self._sea.conditions.epoch:
+            self._edits = {}
+        self._sea.change(conditions)
+        self._send_conditions(message)
+        # After a reset or a restart, the parameters should tell the truth.
+        weather = validate(Weather, merged(conditions.weather.model_dump(), self._edits), "weather")
+        self._is_adopting = True
+        self.set_parameters([Parameter(name, value=value) for name, value in _values(weather).items()])
+        self._is_adopting = False
+
+    def _on_clock(self, message: Clock) -> None:
+        time = seconds_of(message.clock) - self._sea.conditions.epoch
+        period = int(time / VECTOR_PERIOD + 1e-6)
+        if period != self._last_period:
+            self._last_period = period
+            for send, velocity in (
+                (self._send_wind, self._sea.wind(time)),
+                (self._send_current, self._sea.current(time)),
+            ):
+                vector = Vector3Stamped()
+                vector.header.stamp, vector.header.frame_id = message.clock, frames.MAP_FRAME
+                set_xyz(vector.vector, frames.world_vector((*velocity, 0.0)))
+                send(vector)
+
+
+def main() -> None:
+    run_alone(Environment)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""The nodes that a run needs. Both the launch file and `usv-sim run` start what this lists."""
+
+import math
+import os
+from typing import Any, NamedTuple
+
+from usv_sim.errors import ConfigError
+
+DEFAULT_SCENARIO = "harbor_tour"
+
+# Each of these can send DDS traffic off the machine, whatever the discovery range is.
+_WAYS_OUT = ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS_SUPER_CLIENT", "ROS_LOCALHOST_ONLY")
+_MIDDLEWARE_SETTINGS = ("FASTDDS_", "FASTRTPS_", "RMW_FASTRTPS_USE_QOS", "CYCLONEDDS_", "ZENOH_", "NDDS_")
+
+
+class NodePlan(NamedTuple):
+    name: str  # also its executable, and its module in usv_sim.ros
+    parameters: dict[str, Any]
+
+
+def parse_speed(speed: object) -> float:
+    """Simulated seconds per second; infinite for 'max'."""
+    try:
+        value = math.inf if str(speed).lower() == "max" else float(str(speed))
+    except ValueError:
+        value = math.nan
+    if not value > 0:
+        raise ConfigError(f"The speed is '{speed}', but must be a number above 0, or max.")
+    return value
+
+
+def plan_nodes(
+    scenario: str,
+    *,
+    seed: int = -1,
+    speed: str = "1",
+    viewer: bool = False,
+    joy: bool = False,
+    profile: str = "game_controller",
+    record: str = "",
+) -> list[NodePlan]:
+    parse_speed(speed)
+    shared = {"scenario": scenario, "seed": seed}
+    nodes = [
+        NodePlan("dynamics", shared | {"speed": speed, "record": record}),
+        NodePlan("environment", shared),
+        NodePlan("collision", shared),
+        NodePlan("teleop", shared | {"profile": profile}),
+    ]
+    return nodes + [NodePlan("gamepad", {})] * joy + [NodePlan("viewer", shared)] * viewer
+
+
+def stay_on_this_machine() -> None:
+    """Set this process's environment so that ROS, once started, finds no node elsewhere."""
+    for name in list(os.environ):
+        if name in _WAYS_OUT or name.startswith(_MIDDLEWARE_SETTINGS):
+            del os.environ[name]
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    os.environ["SKIP_DEFAULT_XML"] = "1"  # a Fast DDS profile in the working folder
+    if os.environ.get("ROS_DISTRO") == "humble":
+        os.environ["ROS_LOCALHOST_ONLY"] = "1"

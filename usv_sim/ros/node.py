@@ -1,0 +1,120 @@
+"""What our nodes share: described parameters, guarded subscriptions, and a clean start and end."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rclpy.qos import QoSProfile
+from rclpy.signals import SignalHandlerOptions
+
+from usv_sim.config.scenario import Scenario, read_scenario
+from usv_sim.errors import ConfigError, UsvSimError
+from usv_sim.ros.graph import DEFAULT_SCENARIO
+
+_WARNING_PERIOD = 1.0  # s, for each topic
+
+
+class SimNode(Node):
+    def __init__(self, name: str, parameters: dict[str, Any] | None = None) -> None:
+        overrides = [Parameter(key, value=value) for key, value in (parameters or {}).items()]
+        super().__init__(name, parameter_overrides=overrides)
+        self._warned: dict[str, float] = {}
+
+    def parameter(self, name: str, default: Any, description: str, live: bool = False) -> Any:
+        """Declare it and return its value. Any type is let in, so that 12 will do for 12.0."""
+        descriptor = ParameterDescriptor(description=description, dynamic_typing=True, read_only=not live)
+        return self.declare_parameter(name, default, descriptor).value
+
+    def read_scenario(self) -> Scenario:
+        name = self.parameter("scenario", DEFAULT_SCENARIO, "A shipped scenario's name, or a path")
+        seed = self.parameter("seed", -1, "Replaces the scenario's seed, unless it is -1")
+        return read_scenario(str(name), **({} if seed == -1 else {"seed": seed}))
+
+    def warn(self, topic: str, problem: str) -> None:
+        now = time.monotonic()
+        if now - self._warned.get(topic, -_WARNING_PERIOD) >= _WARNING_PERIOD:
+            self._warned[topic] = now
+            self.get_logger().warning(f"{topic}: {problem}")
+
+    def listen(self, kind: type, topic: str, handle: Callable[[Any], None], qos: QoSProfile) -> Any:
+        """Subscribe. A message that `handle` refuses is reported and dropped."""
+
+        def guarded(message: Any) -> None:
+            try:
+                handle(message)
+            except UsvSimError as error:
+                self.warn(topic, f"ignored a message. {error}")
+
+        return self.create_subscription(kind, topic, guarded, qos)
+
+
+class Spinner:
+    """Runs nodes on one thread until they, Ctrl-C or SIGTERM say to stop."""
+
+    def __init__(self) -> None:
+        self.executor = SingleThreadedExecutor()
+        self.interrupted = threading.Event()
+        self.nodes: list[SimNode] = []
+        self._is_starting = True
+
+    def interrupt(self, *_: Any) -> None:
+        """While spinning, the callback under way is let finish. Start-up, which may be compiling, is cut short."""
+        self.interrupted.set()
+        if self._is_starting:
+            self._is_starting = False
+            raise KeyboardInterrupt
+
+    def add(self, node: Any) -> Any:
+        self.nodes.append(node)
+        self.executor.add_node(node)
+        return node
+
+    def spin(self, until: Callable[[], bool] = lambda: False) -> None:
+        self._is_starting = False
+        while not self.interrupted.is_set() and not until():
+            self.executor.spin_once(timeout_sec=0.1)
+
+
+@contextmanager
+def ros_session(arguments: list[str]) -> Iterator[Spinner]:
+    # rclpy's own handlers end the context in the middle of whatever is publishing.
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    spinner = Spinner()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, spinner.interrupt)
+    try:
+        yield spinner
+    finally:
+        spinner.executor.shutdown()
+        for node in spinner.nodes:
+            node.destroy_node()
+        rclpy.shutdown()
+
+
+def run_alone(make_node: Callable[[], SimNode], run: Callable[[Spinner, Any], None] | None = None) -> None:
+    """The `main` of a node."""
+    try:
+        with ros_session(sys.argv) as spinner:
+            node = spinner.add(make_node())
+            run(spinner, node) if run else spinner.spin()
+    except KeyboardInterrupt:
+        pass
+    except UsvSimError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+
+
+def positive(name: str, value: Any, allow_zero: bool = False) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not (value > 0 or (allow_zero and value == 0)):
+        raise ConfigError(f"The parameter {name} is {value!r}, but must be a number above {'or at ' * allow_zero}0.")
+    return float(value)

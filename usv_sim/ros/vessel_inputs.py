@@ -1,0 +1,95 @@
+"""The topics that command one vessel."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from geometry_msgs.msg import PoseWithCovarianceStamped, Twist, TwistStamped, WrenchStamped
+from rclpy.qos import QoSProfile
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64, String
+
+from usv_sim.config.commands import OperatorCommand
+from usv_sim.errors import CommandError
+from usv_sim.physics.attitude import angles_from
+from usv_sim.ros import frames
+from usv_sim.ros.messages import COMMANDS, JOINT_FIELDS, STREAM, model_of, wxyz, xyz
+from usv_sim.simulation.authority import Authority
+
+Listen = Callable[[type, str, Callable[[Any], None], QoSProfile], Any]
+_WORLD_FRAMES = ("map", "odom", "world")
+
+
+class VesselInputs:
+    def __init__(self, authority: Authority, listen: Listen, warn: Callable[[str, str], None]) -> None:
+        self._authority, self._boat, self._warn = authority, authority.boat, warn
+        topics: list[tuple[type, str, Callable[[Any], None]]] = [
+            (Float64, "cmd/throttle", lambda message: authority.helm(throttle=message.data)),
+            (Float64, "cmd/rudder", lambda message: authority.helm(rudder=message.data)),
+            (JointState, "cmd/actuators", self._on_actuators),
+            (WrenchStamped, "cmd/wrench", self._on_wrench),
+            (Twist, "cmd_vel", self._on_twist),
+            (TwistStamped, "cmd_vel_stamped", lambda message: self._on_twist(message.twist)),
+            (PoseWithCovarianceStamped, "set_pose", self._on_pose),
+        ]
+        for name, propulsor in self._boat.design.spec.propulsors.items():
+            topics.append((Float64, f"thrusters/{name}/thrust", partial(self._on_thrust, name)))
+            if propulsor.steering:
+                topics.append((Float64, f"thrusters/{name}/pos", partial(self._on_angle, f"{name}_angle")))
+        for kind, topic, handle in topics:
+            listen(kind, f"{self._boat.name}/{topic}", handle, COMMANDS)
+        listen(String, f"{self._boat.name}/teleop/command", self._on_operator, STREAM)
+
+    def _actuate(self, orders: dict[str, float]) -> None:
+        """A controller that asks for too much gets all there is, as it would on a real boat, and is told."""
+        for name, order in orders.items():
+            servo = self._boat.servos.get(name)
+            if servo and math.isfinite(order) and not servo.low <= order <= servo.high:
+                orders[name] = min(max(order, servo.low), servo.high)
+                problem = f"{order:g} {servo.unit} is out of range, and was limited to {orders[name]:g}."
+                self._warn(f"{self._boat.name}: {name}", problem)
+        self._authority.actuate(**orders)
+
+    def _on_thrust(self, name: str, message: Float64) -> None:
+        self._actuate({name: self._boat.design.order_for_thrust(name, message.data)})
+
+    def _on_angle(self, name: str, message: Float64) -> None:
+        self._actuate({name: message.data})
+
+    def _on_actuators(self, message: JointState) -> None:
+        orders = {}
+        for i, name in enumerate(message.name):
+            servo = self._boat.servos.get(name)
+            field, factor = JOINT_FIELDS[servo.unit] if servo else ("position", 1.0)
+            values = getattr(message, field)
+            if servo and i >= len(values):
+                raise CommandError(f"'{name}' is ordered through {field}[{i}], which is missing.")
+            orders[name] = values[i] / factor if servo else 0.0  # `actuate` names the unknown one
+        self._actuate(orders)
+
+    def _on_twist(self, message: Twist) -> None:
+        speed, sideways, _ = frames.body_vector(xyz(message.linear))
+        self._authority.steer(speed, sideways, frames.body_vector(xyz(message.angular))[2])
+
+    def _on_wrench(self, message: WrenchStamped) -> None:
+        frame = message.header.frame_id.rsplit("/", 1)[-1]
+        name = frame.removesuffix("_ned")
+        if name not in ("", "base_link", *_WORLD_FRAMES):
+            raise CommandError(f"frame_id is '{message.header.frame_id}'; use base_link or map, with or without _ned.")
+        in_world = name in _WORLD_FRAMES
+        convert: Any = tuple if frame != name else frames.world_vector if in_world else frames.body_vector
+        force, torque = convert(xyz(message.wrench.force)), convert(xyz(message.wrench.torque))
+        self._authority.push(force, torque, "world" if in_world else "body")
+
+    def _on_pose(self, message: PoseWithCovarianceStamped) -> None:
+        position, quaternion = xyz(message.pose.pose.position), wxyz(message.pose.pose.orientation)
+        if not abs(math.hypot(*quaternion) - 1) < 0.01:
+            raise CommandError("The orientation is not a unit quaternion.")
+        if not message.header.frame_id.endswith("_ned"):
+            position, quaternion = frames.world_vector(position), frames.attitude(quaternion)
+        self._boat.place(position[0], position[1], angles_from(quaternion)[2])
+
+    def _on_operator(self, message: String) -> None:
+        self._authority.operate(model_of(OperatorCommand, message), time.monotonic())

@@ -1,0 +1,1 @@
+"""A vessel file turned into physics arrays: hull cells, estimates and scaling."""

@@ -1,0 +1,1 @@
+"""The place: geodesy, terrain, weather, and worlds made from elevation data."""

@@ -1,0 +1,94 @@
+"""A world: heights on a grid, placed on the globe."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from usv_sim.config.files import locate, read_yaml, validate
+from usv_sim.config.scenario import Place, Scenario
+from usv_sim.config.world import Grid, WorldFile
+from usv_sim.errors import ConfigError
+from usv_sim.physics.layout import TERRAIN, Array, blank
+from usv_sim.physics.terrain import sample_many
+from usv_sim.world.geodesy import Geodesy
+
+OPEN_SEA_DEPTH = 1000.0
+MAX_NODES = 100_000_000
+HEIGHTS_FILE = "elevation.npy"
+
+
+class World:
+    """`heights` are metres above the water datum; their rows run north and their columns east."""
+
+    def __init__(self, name: str, spec: WorldFile, heights: Array, scale: float = 1.0) -> None:
+        self.name, self.spec, self.scale = name, spec, scale
+        self.heights = np.ascontiguousarray(heights if scale == 1.0 else heights * scale, np.float32)
+        self.geodesy = Geodesy(spec.origin.lat, spec.origin.lon)
+        self.endless = spec.grid is None
+        grid = spec.grid or Grid(north=0, east=0, spacing=1)
+        self.spacing = grid.spacing * scale
+        self.south, self.west = grid.north * scale, grid.east * scale
+        self.north = self.south + (heights.shape[0] - 1) * self.spacing
+        self.east = self.west + (heights.shape[1] - 1) * self.spacing
+        self.terrain = blank(TERRAIN)
+        self.terrain[0] = (self.south, self.west, self.spacing, spec.friction, self.endless)
+
+    @classmethod
+    def load(cls, source: str | os.PathLike[str], folder: Path = Path()) -> "World":
+        path = locate("world", source, folder)
+        spec = validate(WorldFile, read_yaml(path), str(path))
+        heights = _read_heights(path.with_name(HEIGHTS_FILE)) if spec.grid else np.full((2, 2), -OPEN_SEA_DEPTH)
+        return cls(path.resolve().parent.name, spec, heights)
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "World":
+        """The scenario's world, at its origin and scale."""
+        world = cls.load(scenario.world, scenario.folder)
+        if scenario.origin and not world.endless:
+            raise ConfigError(f"{scenario.label}: 'origin' places open_sea, but '{world.name}' has its own place.")
+        spec = world.spec.model_copy(update={"origin": scenario.origin or world.spec.origin})
+        return cls(world.name, spec, world.heights, scenario.scale)
+
+    def height_at(self, north: Any, east: Any) -> Any:
+        """Metres above the water datum, negative under water. Takes numbers or arrays."""
+        north, east = (np.array(values, float) for values in np.broadcast_arrays(north, east))
+        heights = np.empty(north.shape)
+        sample_many(self.terrain, self.heights, north.ravel(), east.ravel(), heights.reshape(-1))
+        heights[~np.isfinite(north + east)] = np.nan
+        return heights if heights.ndim else float(heights)
+
+    def elevation_at(self, latitude: Any, longitude: Any) -> Any:
+        """As `height_at`, by degrees."""
+        return self.height_at(*self.geodesy.to_local(latitude, longitude))
+
+    @property
+    def extent(self) -> str:
+        return f"which runs from north {self.south:.0f} to {self.north:.0f} and east {self.west:.0f} to {self.east:.0f}"
+
+    def contains(self, north: float, east: float) -> bool:
+        return self.endless or (self.south <= north <= self.north and self.west <= east <= self.east)
+
+    def position_of(self, place: Place) -> tuple[float, float]:
+        """North and east of a place as a scenario gives it, which is before scaling."""
+        north, east = (place.north, place.east) if place.lat is None else self.geodesy.to_local(place.lat, place.lon)
+        if not abs(north) + abs(east) < 3e6:
+            raise ConfigError(
+                f"lat {place.lat}, lon {place.lon} is thousands of kilometres from the world's origin, which is at "
+                f"lat {self.geodesy.latitude:.4f}, lon {self.geodesy.longitude:.4f}. On open_sea, set 'origin'."
+            )
+        return north * self.scale, east * self.scale
+
+
+def _read_heights(path: Path) -> Array:
+    try:
+        heights = np.load(path, mmap_mode="r")
+    except (OSError, ValueError, EOFError) as error:
+        raise ConfigError(f"{path} cannot be read: {error}. Import the world again.") from None
+    if heights.ndim != 2 or min(heights.shape) < 2 or heights.size > MAX_NODES or heights.dtype.kind not in "fiu":
+        raise ConfigError(f"{path} should be a 2-D grid of numbers, from 2 by 2 up to {MAX_NODES:,} of them.")
+    heights = np.array(heights, np.float32)
+    if not np.isfinite(heights).all():
+        raise ConfigError(f"{path} has gaps (NaN or infinity). Import the world again.")
+    return heights
