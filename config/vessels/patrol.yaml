@@ -12,6 +12,10 @@ top_speed: 4.6       # m/s, 9 knots
 hull:
   block_coefficient: 0.3167
 
+# The bare hull's regression values, plus a skeg at 0.4 L aft that adds -0.2 to y_v and makes it hold its course.
+mmg: {y_v: -0.60, y_r: 0.147, n_v: -0.077, n_r: -0.092}
+damping: {linear: {sway: 500, yaw: 500}}
+
 windage: {front_area: 3.0, side_area: 8.0, center_x: -0.3, center_height: 0.7}
 
 actuators:

@@ -9,7 +9,7 @@ from usv_sim.config.files import Source
 from usv_sim.physics.layout import GRAVITY, Array
 from usv_sim.simulation import Simulation
 
-WAVELENGTHS = (0.25, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 30.0)  # in vessel lengths
+WAVELENGTHS = (0.1, 0.25, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, 30.0)  # in vessel lengths
 
 
 def roll_decay(basin: Basin) -> Array:

@@ -68,7 +68,7 @@ def draw_trials(trials: Trials, title: str, path: Path) -> None:
     waves.plot(np.log10(ratio), heave, ".-", label="heave / amplitude")
     waves.plot(np.log10(ratio), pitch, ".-", label="pitch / slope")
     waves.set(title="Head waves, at rest", xlabel="wavelength / length")
-    waves.set_xticks(np.log10([0.3, 1, 3, 10, 30]), ["0.3", "1", "3", "10", "30"])
+    waves.set_xticks(np.log10([0.1, 0.3, 1, 3, 10, 30]), ["0.1", "0.3", "1", "3", "10", "30"])
     for axes in grid:
         axes.grid(alpha=0.3)
         if axes.get_legend_handles_labels()[1]:

@@ -48,7 +48,7 @@ class StatusLine:
 
 
 def print_summary(sim: Simulation, logbook: Logbook, wall_time: float) -> None:
-    print(f"Simulated {sim.time:.1f} s in {wall_time:.1f} s. State hash {sim.state_hash()[:16]}.")
+    print(f"Simulated {sim.time:.2f} s in {wall_time:.1f} s. State hash {sim.state_hash()[:16]}.")
     for name, boat in list(sim.vessels.items())[:_LISTED_VESSELS]:
         state, count = boat.state, logbook.contact_counts[name]
         parts = [f"sailed {logbook.distances[name]:,.0f} m", f"{count or 'no'} contact{'s' * (count > 1)}"]

@@ -1,8 +1,13 @@
 """A world's `world.yaml`. Its heights are beside it, in `elevation.npy`."""
 
+from typing import Annotated, Literal
+
 from pydantic import Field
 
-from usv_sim.config.section import Section, Version
+from usv_sim.config.section import AnyCase, Section, Version
+from usv_sim.physics.layout import MAX_PATCHES
+
+Bottom = Annotated[Literal["sand", "mud", "rock"], AnyCase]
 
 
 class Origin(Section):
@@ -18,11 +23,21 @@ class Grid(Section):
     spacing: float = Field(gt=0)
 
 
+class Patch(Section):
+    """A circle with another bottom. A later one lies over an earlier one."""
+
+    bottom: Bottom
+    north: float
+    east: float
+    radius: float = Field(gt=0)
+
+
 class WorldFile(Section):
     version: Version = 1
     description: str = ""
     origin: Origin
     grid: Grid | None = None  # without one the sea is flat, deep and endless
-    friction: float = Field(0.5, ge=0, le=2)
+    bottom: Bottom = "sand"
+    patches: list[Patch] = Field(default_factory=list, max_length=MAX_PATCHES)
     source: str = ""
     credit: str = ""

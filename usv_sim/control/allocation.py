@@ -97,9 +97,12 @@ def _aim(model: Record, state: Record, servo: int, force: Vector2, low: float, h
 def order_propulsors(model: Record, pilot: Record, state: Record, wrench: Vector3) -> None:
     turning = moving = 1.0
     for i in range(model.propulsor_count):
-        high = _thrust_range(model, pilot, state, i)[1]
+        low, high, _ = _thrust_range(model, pilot, state, i)
         drive = pilot.drives[i]
-        turning = min(turning, _room((0.0, 0.0), _share(drive, (0.0, 0.0, wrench[2])), -high, high, drive.steers))
+        # Thrust astern is the weaker, so turning with all there is would also drive the boat ahead. That is allowed
+        # as far as it is wanted, and a little for a thruster that cannot reverse at all.
+        low = clamp(low - _share(drive, (max(wrench[0], 0.0), 0.0, 0.0))[0], -high, -0.25 * high)
+        turning = min(turning, _room((0.0, 0.0), _share(drive, (0.0, 0.0, wrench[2])), low, high, drive.steers))
     for i in range(model.propulsor_count):
         low, high, _ = _thrust_range(model, pilot, state, i)
         drive = pilot.drives[i]

@@ -60,7 +60,7 @@ def run_autopilot(
     _observe(model, pilot, intent, state, velocity, elapsed)
 
     if intent.mode == ROUTE:
-        follow_route(model, pilot, intent, waypoints, position, velocity[:2], elapsed)
+        follow_route(model, pilot, intent, waypoints, position, heading, velocity, elapsed)
     if intent.mode == HOLD:
         hold_position(model, pilot, intent, state, position, heading)
     turn_rate = intent.turn_rate

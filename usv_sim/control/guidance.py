@@ -4,10 +4,10 @@ import math
 
 from usv_sim.control.layout import HOLD
 from usv_sim.physics.compiler import kernel
-from usv_sim.physics.frames import clamp, wrap
-from usv_sim.physics.layout import ROUTE_FINISHED, Array, Record, Vector2, Vector3
+from usv_sim.physics.frames import clamp, smoothstep, wrap
+from usv_sim.physics.layout import ROUTE_FINISHED, Array, Record, Vector3
 
-_ARRIVAL_RADIUS = 1.5  # in lengths
+_ARRIVAL_RADIUS, _SWING_RADIUS = 1.5, 0.3  # in lengths
 
 
 @kernel
@@ -21,30 +21,46 @@ def _leg(intent: Record, waypoints: Array, position: Vector3) -> tuple[float, fl
 
 
 @kernel
+def _speed_for(turn: float, speed: float, turning_speed: float) -> float:
+    return speed + (turning_speed - speed) * smoothstep((abs(turn) - 0.15) / 0.5)
+
+
+@kernel
 def follow_route(
-    model: Record, pilot: Record, intent: Record, waypoints: Array, position: Vector3, speeds: Vector2, elapsed: float
+    model: Record,
+    pilot: Record,
+    intent: Record,
+    waypoints: Array,
+    position: Vector3,
+    heading: float,
+    speeds: Vector3,
+    elapsed: float,
 ) -> None:
-    """Line-of-sight guidance. `speeds` are over the ground, forward and sideways."""
+    """Line-of-sight guidance. `speeds` are over the ground: forward, sideways and turning."""
     bearing, length, left, offset = _leg(intent, waypoints, position)
-    pace = min(intent.route_speed / pilot.top_speed, 1.0)
-    lookahead = max(2.0 * model.length, pilot.lookahead * pace)
+    speed = min(intent.route_speed, pilot.top_speed)
+    lookahead = max(2.0 * model.length, pilot.lookahead * speed / pilot.top_speed)
     following = intent.waypoint + 1 if intent.waypoint + 1 < intent.route_end else intent.route_start
     is_last = following == intent.route_start and not intent.loops
 
-    lead, intent.forward = 0.5 * model.length, intent.route_speed
-    if is_last:
-        intent.forward = min(intent.route_speed, max(0.3 * pilot.speed_gain * left, 0.15 * pilot.top_speed))
-    else:
-        # Begin the turn early enough to come out of it on the next leg.
+    # Current and wind set the boat sideways, so head up by the angle that they do. The skid of a turn does not count.
+    crab = clamp(math.atan2(speeds[1], max(speeds[0], 0.5 * speed)), -1.0, 1.0)
+    steadiness = 1.0 / (1.0 + (4.0 * speeds[2] / pilot.max_turn_rate * pilot.top_speed / speed) ** 2)
+    intent.crab += min(1.0, 0.5 * steadiness * elapsed * speed / lookahead) * (crab - intent.crab)
+    intent.heading = bearing - math.atan(offset / lookahead) - intent.crab
+
+    # A boat that turns slowly, as most do by differential thrust, slows down to turn tightly.
+    turning_speed = min(speed, 2.0 * model.length * pilot.max_turn_rate)
+    lead, at_waypoint = 0.5 * model.length, 0.15 * pilot.top_speed
+    if not is_last:
         north = waypoints[following, 0] - waypoints[intent.waypoint, 0]
         east = waypoints[following, 1] - waypoints[intent.waypoint, 1]
         turn = min(abs(wrap(math.atan2(east, north) - bearing)), 0.5 * math.pi)
-        lead = min(max(lead, 0.8 * lookahead * math.tan(0.5 * turn)), 0.5 * length)
-
-    # Current and wind set the boat sideways; head up by the angle that they have been doing it.
-    crab = math.atan2(speeds[1], max(speeds[0], 0.5 * intent.forward))
-    intent.crab += min(1.0, 0.5 * elapsed * intent.route_speed / lookahead) * (clamp(crab, -1.0, 1.0) - intent.crab)
-    intent.heading = bearing - math.atan(offset / lookahead) - intent.crab
+        # Begin the turn early enough to come out of it on the next leg.
+        lead = min(max(lead, lookahead * math.tan(0.5 * turn)), 0.4 * length)
+        at_waypoint = _speed_for(turn, speed, turning_speed)
+    approach = max(at_waypoint, 0.3 * pilot.speed_gain * (left - lead))
+    intent.forward = min(_speed_for(wrap(intent.heading - heading), speed, turning_speed), approach)
     intent.forward *= math.cos(intent.crab)
 
     if left <= lead:
@@ -66,6 +82,8 @@ def hold_position(
     gain = min(0.3 * pilot.speed_gain, 0.5 * pilot.top_speed / (distance + 1e-100))
     cos, sin = math.cos(heading), math.sin(heading)
     intent.forward, intent.sideways = gain * (north * cos + east * sin), gain * (east * cos - north * sin)
-    if not pilot.can_sway and distance > 0.5 * model.length:
-        # It cannot move sideways, so it points at the place, and ends up facing whatever pushes it away.
+    if not pilot.can_sway and distance > _SWING_RADIUS * model.length:
+        # It cannot move sideways, so it lies as if to an anchor: just short of the place, and pointing at it. It then
+        # swings round to face whatever pushes it away.
         intent.heading = math.atan2(east, north)
+        intent.forward *= 1.0 - 1.2 * _SWING_RADIUS * model.length / distance

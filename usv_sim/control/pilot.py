@@ -6,10 +6,9 @@ import numpy as np
 
 from usv_sim.config.actuators import Propeller, Steering, Thruster
 from usv_sim.control.layout import PILOT
-from usv_sim.physics.layout import SURGE, SWAY, YAW, Array, Record, blank
+from usv_sim.physics.layout import SURGE, SWAY, YAW, Array, Record, blank, fill
 from usv_sim.vessel.design import Design
 from usv_sim.vessel.drive_estimates import order_limits
-from usv_sim.vessel.model import fill
 from usv_sim.vessel.propeller_curves import bollard_thrust
 
 # A layout whose weakest direction is below this share of its strongest cannot push that way.

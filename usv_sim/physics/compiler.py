@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,23 +13,20 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The packages that hold kernels. numba's own cache misses an edit to a callee in another file, so we key it by all.
-_KERNEL_PACKAGES = ("physics", "control")
 # Never fastmath=True, which also removes the checks for NaN.
 _ARITHMETIC = {"contract", "nsz", "arcp"}
 # Kernels allocate nothing, so they need no reference counts (_nrt).
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-def _cache_folder() -> Path:
+@cache
+def _cache_folder(package: str) -> Path:
+    """numba's cache misses an edit to a callee in another file, so key it by every file that a kernel may call."""
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())  # type: ignore[attr-defined]
-    for package in _KERNEL_PACKAGES:
-        for source in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
+    for folder in sorted({"physics", package}):
+        for source in sorted((Path(__file__).parents[1] / folder).rglob("*.py")):
             digest.update(source.read_bytes())
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "usv_sim", digest.hexdigest()[:16])
-
-
-CACHE = _cache_folder()
 
 
 def kernel(function: Function) -> Function:
@@ -44,7 +42,7 @@ def vector_kernel(function: Function) -> Function:
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result in the user's cache."""
     config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE)
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(_cache_folder(function.__module__.split(".")[1]))
     try:
         return numba.njit(fastmath=_ARITHMETIC, cache=True, nogil=True, **_OPTIONS)(function)
     finally:
@@ -59,7 +57,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.told and event.data["dispatcher"].py_func.__module__.startswith("usv_sim."):
             self.told = True
-            print("usv_sim: compiling the physics. This happens once, and takes up to half a minute.", file=sys.stderr)
+            print("usv_sim: compiling. This happens once, and takes up to half a minute.", file=sys.stderr)
 
     def on_end(self, event: Any) -> None:
         pass

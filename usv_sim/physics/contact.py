@@ -26,13 +26,19 @@ from usv_sim.physics.layout import (
     CONTACT_BEGAN,
     CONTACT_ENDED,
     LEFT_MAP,
+    ROCK,
     Array,
     Matrix3,
     Record,
     Vector3,
     Vector6,
 )
-from usv_sim.physics.terrain import highest_near, is_on_map, sample
+from usv_sim.physics.terrain import bottom_at, highest_near, is_on_map, sample
+
+# Estimates for sand, mud and rock. A hull slides on wet rock, ploughs in sand, and sinks into mud.
+FRICTION = (0.5, 0.35, 0.25)
+HARDNESS = (0.6, 0.05, 1.0)
+STEEPEST_SEDIMENT = math.radians(35)  # sand and mud do not lie on anything steeper, so that is rock
 
 
 @kernel
@@ -46,9 +52,7 @@ def _store(target: Array, a: Vector3) -> None:
 
 
 @kernel
-def ground_force(
-    shape: Record, ground: Record, friction: float, position: Vector3, turn: Matrix3, velocity: Vector6
-) -> Vector6:
+def ground_force(shape: Record, ground: Record, position: Vector3, turn: Matrix3, velocity: Vector6) -> Vector6:
     """A spring that gives back a tenth of what it takes, and Coulomb friction that sticks instead of creeping."""
     wrench = NO_WRENCH
     for slot in range(ground.near_count):
@@ -59,9 +63,9 @@ def ground_force(
         if depth <= 0.0:
             continue
         moving = to_world(turn, velocity_at(point, velocity))
-        pressing = shape.stiffness * depth * clamp(1.0 - dot(moving, normal) / shape.soft_speed, 0.1, 2.0)
+        pressing = touch.stiffness * depth * clamp(1.0 - dot(moving, normal) / shape.soft_speed, 0.1, 2.0)
         strain = _along_ground(plus(minus(place, vector(touch.anchor)), times(moving, shape.stick_time)), normal)
-        grip = min(shape.stiffness, friction * pressing / math.sqrt(dot(strain, strain) + 1e-100))
+        grip = min(touch.stiffness, touch.friction * pressing / math.sqrt(dot(strain, strain) + 1e-100))
         wrench = plus6(wrench, wrench_at(point, to_body(turn, minus(times(normal, pressing), times(strain, grip)))))
     return wrench
 
@@ -74,6 +78,7 @@ def _ceiling(terrain: Record, heights: Array, shape: Record, state: Record, posi
     if not max(abs(position[0] - ground.ceiling_north), abs(position[1] - ground.ceiling_east)) < margin:
         ground.ceiling_north, ground.ceiling_east = position[0], position[1]
         ground.ceiling = highest_near(terrain, heights, position[0], position[1], shape.radius + margin)
+        ground.bottom = bottom_at(terrain, position[0], position[1])
         off_map = not is_on_map(terrain, heights, position[0], position[1])
         if off_map and not ground.off_map:
             state.events |= LEFT_MAP
@@ -82,14 +87,22 @@ def _ceiling(terrain: Record, heights: Array, shape: Record, state: Record, posi
 
 
 @kernel
-def _follow_ground(terrain: Record, heights: Array, touch: Record, place: Vector3) -> float:
+def _bottom_under(ground: Record, normal: Vector3) -> int:
+    return ROCK if -normal[2] < math.cos(STEEPEST_SEDIMENT) else ground.bottom
+
+
+@kernel
+def _follow_ground(terrain: Record, heights: Array, shape: Record, ground: Record, i: int, place: Vector3) -> float:
     """Update one point's plane and anchor, and return how deep it is in the ground."""
     # Ask for the ground where the point would come out. Straight above a point in a wall lies the wall's top,
     # which would throw the boat upwards.
+    touch = ground.touches[i]
     north, east = place[0] + touch.escape[0], place[1] + touch.escape[1]
     height, slope_north, slope_east = sample(terrain, heights, north, east)
     normal = times((slope_north, slope_east, 1.0), -1.0 / math.sqrt(1.0 + slope_north**2 + slope_east**2))
     _store(touch.normal, normal)
+    bottom = _bottom_under(ground, normal)
+    touch.friction, touch.stiffness = FRICTION[bottom], HARDNESS[bottom] * shape.stiffness
     touch.offset = dot(normal, (north, east, -height))
     depth = touch.offset - dot(normal, place)
     sunk = max(depth, 0.0)
@@ -97,7 +110,7 @@ def _follow_ground(terrain: Record, heights: Array, touch: Record, place: Vector
 
     # The anchor is dragged along once its spring pulls harder than friction can hold.
     strain = _along_ground(minus(place, vector(touch.anchor)), normal)
-    held = min(1.0, terrain.friction * sunk / math.sqrt(dot(strain, strain) + 1e-100))
+    held = min(1.0, touch.friction * sunk / math.sqrt(dot(strain, strain) + 1e-100))
     _store(touch.anchor, minus(place, times(strain, held)))
     return depth
 
@@ -122,7 +135,7 @@ def find_contacts(terrain: Record, heights: Array, shape: Record, state: Record,
             if position[2] + dot(down, point) < clear_above:
                 continue
             place = plus(position, to_world(turn, point))
-            depth = _follow_ground(terrain, heights, ground.touches[i], place)
+            depth = _follow_ground(terrain, heights, shape, ground, i, place)
             if depth > -reach:
                 ground.near[ground.near_count] = i
                 ground.near_count += 1
@@ -130,6 +143,7 @@ def find_contacts(terrain: Record, heights: Array, shape: Record, state: Record,
                 deepest, normal = depth, vector(ground.touches[i].normal)
                 _store(ground.point, place)
                 _store(ground.normal, normal)
+                ground.touched_bottom = _bottom_under(ground, normal)
                 ground.closing_speed = -dot(to_world(turn, velocity_at(point, velocity)), normal)
 
     if deepest > 0.0:

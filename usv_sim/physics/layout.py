@@ -28,11 +28,15 @@ WAVES_PER_BLOCK = 64
 GUSTS = 32
 THRUST_TABLE = 129
 MAX_POINTS = 64
+MAX_PATCHES = 32
 MAX_PROPULSORS = 8
 MAX_RUDDERS = 4
 MAX_SERVOS = 2 * MAX_PROPULSORS + MAX_RUDDERS
 
 CONSTANT_WAKE, MMG_WAKE, EXPONENTIAL_WAKE = range(3)
+
+BOTTOMS = ("sand", "mud", "rock")
+ROCK = 2
 
 # Bits of STATE.events.
 CONTACT_BEGAN, CONTACT_ENDED, LEFT_MAP, ROUTE_FINISHED, DIVERGED = (1 << bit for bit in range(5))
@@ -46,6 +50,11 @@ def record(floats: str = "", integers: str = "", **others: Any) -> np.dtype[Any]
 
 def blank(dtype: np.dtype[Any], count: int = 1) -> Array:
     return np.zeros(count, dtype)
+
+
+def fill(record: Record, **values: object) -> None:
+    for name, value in values.items():
+        record[name] = value
 
 
 # Boxes that fill the hull: centre, squared half sizes and volume.
@@ -125,12 +134,12 @@ PROPULSOR_STATE = record("inflow thrust loading forward starboard")  # the last 
 RUDDER_STATE = record("moment moment_per_angle")
 
 # A hull point near the ground: the ground's plane there, where friction holds it, and its way to the surface.
-TOUCH = record("offset", normal=("f8", 3), anchor=("f8", 3), escape=("f8", 2))
+TOUCH = record("offset friction stiffness", normal=("f8", 3), anchor=("f8", 3), escape=("f8", 2))
 
 GROUND = record(
     "ceiling ceiling_north ceiling_east"  # the highest ground within reach of this place
     " clear_time closing_speed",
-    "aground off_map near_count",
+    "aground off_map near_count bottom touched_bottom",  # around the vessel, and at the deepest touch
     point=("f8", 3),  # of the deepest touch
     normal=("f8", 3),
     near=("i4", MAX_POINTS),
@@ -166,7 +175,11 @@ WEATHER = record(
 )
 
 # Row 0, column 0 of the heights is at (north, east); rows run north and columns east.
-TERRAIN = record("north east spacing friction", "endless")
+TERRAIN = record(
+    "north east spacing",
+    "endless bottom patch_count",
+    patches=(record("north east radius", "bottom"), MAX_PATCHES),
+)
 
 SCENE = record(
     "step blend_start blend_time",

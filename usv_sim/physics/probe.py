@@ -25,7 +25,7 @@ def measure_loads(scenes: Array, waves: Array, heights: Array, models: Array, st
     turn = rotation(attitude)
     water = water_under(scene, waves, heights, model, state, position, turn, time)
     wind = wind_on(model, water, wind_at(scene, time), turn, velocity)
-    loads = loads_on(model, state, scene.terrain.friction, water, wind, position, turn, velocity, 0.0)
+    loads = loads_on(model, state, water, wind, position, turn, velocity, 0.0)
     calm = pressure_force(model, position[2], turn[2])[0]
     return (
         loads.gravity,

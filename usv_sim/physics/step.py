@@ -52,7 +52,6 @@ class Loads(NamedTuple):
 def loads_on(
     model: Record,
     state: Record,
-    friction: float,
     water: Water,
     wind: Vector6,
     position: Vector3,
@@ -90,7 +89,7 @@ def loads_on(
         propeller,
         rudder,
         wind,
-        ground_force(model.shape, state.ground, friction, position, turn, velocity),
+        ground_force(model.shape, state.ground, position, turn, velocity),
         _external(state, turn),
         through_water,
     )
@@ -129,7 +128,7 @@ def _shift(a: tuple[float, ...], rate: tuple[float, ...], t: float) -> tuple[flo
 
 
 @kernel
-def _runge_kutta(model: Record, state: Record, friction: float, water: Water, wind: Vector6, h: float) -> None:
+def _runge_kutta(model: Record, state: Record, water: Water, wind: Vector6, h: float) -> None:
     position, attitude, velocity = unpack(state.motion)
     start = position + attitude + velocity
     trial = end = start
@@ -137,7 +136,7 @@ def _runge_kutta(model: Record, state: Record, friction: float, water: Water, wi
         attitude, velocity = trial[3:7], trial[7:]
         turn = rotation(attitude)
         later = -0.5 * h if stage == 0 else 0.5 * h if stage == 3 else 0.0
-        loads = loads_on(model, state, friction, water, wind, trial[:3], turn, velocity, later)
+        loads = loads_on(model, state, water, wind, trial[:3], turn, velocity, later)
         rate = (
             to_world(turn, velocity[:3])
             + attitude_rate(attitude, velocity[3:])
@@ -180,5 +179,5 @@ def step_vessel(
         turn = rotation(attitude)
         halfway = plus(position, times(to_world(turn, velocity[:3]), 0.5 * h))
         water = water_under(scene, waves, heights, model, state, halfway, turn, time + (part + 0.5) * h)
-        _runge_kutta(model, state, scene.terrain.friction, water, wind_on(model, water, wind, turn, velocity), h)
+        _runge_kutta(model, state, water, wind_on(model, water, wind, turn, velocity), h)
         find_contacts(scene.terrain, heights, model.shape, state, scene.step, h)

@@ -50,6 +50,16 @@ def highest_near(terrain: Record, heights: Array, north: float, east: float, rea
     return highest
 
 
+@kernel
+def bottom_at(terrain: Record, north: float, east: float) -> int:
+    bottom = terrain.bottom
+    for i in range(terrain.patch_count):
+        patch = terrain.patches[i]
+        if (north - patch.north) ** 2 + (east - patch.east) ** 2 <= patch.radius**2:
+            bottom = patch.bottom
+    return bottom
+
+
 @entry
 def sample_many(terrains: Array, heights: Array, north: Array, east: Array, out: Array) -> None:
     for i in range(out.size):

@@ -48,7 +48,7 @@ def arc_ratio(sin_squared: float) -> float:
 @kernel
 def angle_of(x: float, y: float, length: float) -> float:
     """atan2(y, x) to 3e-7, given the vector's length, which callers already have. 0 for a zero vector."""
-    t = y / (length + abs(x) + 1e-300)  # the tangent of half the angle from the x axis
+    t = y / (length + abs(x) + 1e-100)  # the tangent of half the angle from the x axis
     s = t * t
     s2 = s * s
     c = _ATAN

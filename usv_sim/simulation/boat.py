@@ -12,11 +12,10 @@ from usv_sim.control.layout import HEADING, HOLD, MANUAL, ROUTE, TURN_RATE
 from usv_sim.errors import CommandError
 from usv_sim.physics import probe
 from usv_sim.physics.attitude import quaternion_from, rotation_matrix
-from usv_sim.physics.layout import CAUSES, GRAVITY, Array
+from usv_sim.physics.layout import CAUSES, GRAVITY, Array, fill
 from usv_sim.simulation.fleet import Fleet
 from usv_sim.simulation.readings import State
 from usv_sim.vessel.design import Design
-from usv_sim.vessel.model import fill
 
 MAX_PUSH = 100.0  # times the vessel's weight
 MAX_SPEED = 200.0

@@ -20,7 +20,7 @@ class Event:
     step: int
     time: float
     position: Vector3  # of the touch, or of the vessel
-    other: str | None = None  # what it touched
+    other: str | None = None  # what it touched: sand, mud or rock
     normal: Vector3 | None = None  # pointing out of that
     closing_speed: float | None = None
 

@@ -185,7 +185,12 @@ class Simulation:
             for kind in (kind for flag, kind in _EVENT_KINDS.items() if flags & flag):
                 if kind.startswith("contact"):
                     speed = float(ground["closing_speed"]) if kind == "contact_begin" else 0.0
-                    details = (tuple(ground["point"].tolist()), "ground", tuple(ground["normal"].tolist()), speed)
+                    details = (
+                        tuple(ground["point"].tolist()),
+                        layout.BOTTOMS[ground["touched_bottom"]],
+                        tuple(ground["normal"].tolist()),
+                        speed,
+                    )
                     found.append(Event(kind, name, self.steps, self.time, *details))
                 else:
                     found.append(Event(kind, name, self.steps, self.time, tuple(state["motion"][:3].tolist())))

@@ -10,7 +10,7 @@ from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import AIR_DENSITY, GRAVITY, MAX_PROPULSORS, MAX_RUDDERS
 from usv_sim.vessel.estimates import calm_water_resistance, hull_beam, mmg_fullness
 from usv_sim.vessel.hull import Hull
-from usv_sim.vessel.propeller_curves import B4_70_ASTERN_RATIO, B4_70_KT, thrust_ahead
+from usv_sim.vessel.propeller_curves import B4_70_ASTERN_RATIO, B4_70_KT, bollard_thrust, thrust_ahead
 from usv_sim.vessel.roots import rising_root
 
 _USUAL_FROUDE_NUMBER = 0.35
@@ -194,18 +194,32 @@ def estimate_drive(spec: VesselFile, hull: Hull) -> None:
             raise ConfigError(f"actuators.{name}: throttle must stay within its limits, {astern:g} to {ahead:g}.")
 
 
+def _differential_turn_rate(spec: VesselFile) -> float:
+    """What fixed propulsors can hold against the hull, at half speed."""
+    moment = 0.0
+    for item in spec.propulsors.values():
+        yaw, (x, y, _) = math.radians(item.yaw_deg), item.position
+        thrust = bollard_thrust(item, order_limits(item)[1], spec.water_density)
+        moment += 0.5 * thrust * abs(x * math.sin(yaw) - y * math.cos(yaw))
+    damping, scale = spec.damping, 0.5 * spec.water_density * spec.draft * spec.length**3
+    linear = damping.linear.yaw - (0.5 * spec.top_speed * scale * spec.mmg.n_r if spec.hull_model == "mmg" else 0.0)
+    quadratic = damping.quadratic.yaw + damping.crossflow * scale * spec.length / 32
+    return rising_root(lambda rate: (linear + quadratic * rate) * rate - moment, 0.0, 100.0)
+
+
 def estimate_gains(spec: VesselFile) -> None:
     """As quick as the hull's own time scale and its slowest actuator allow."""
     pace = spec.top_speed / spec.length
     steering = [*spec.rudders.values(), *(item.steering for item in spec.propulsors.values())]
     swing = max((min(s.max_angle_deg, 45) / s.rate_deg + s.lag for s in steering if s and s.automatic), default=0.0)
     lag = max((item.lag for item in spec.propulsors.values()), default=0.0)
+    turn_rate = 0.5 * pace if swing else min(max(_differential_turn_rate(spec), 0.05 * pace), 0.5 * pace)
     gains = spec.autopilot
     gains.estimate(
         speed_gain=1 / (1.2 / pace + 3 * lag),
-        turn_rate_gain=1 / (0.2 / pace + 0.3 * swing + 2 * lag),
-        max_turn_rate_deg=math.degrees(0.5 * pace),
+        turn_rate_gain=1 / (0.2 / pace + 0.25 * swing + (0 if swing else 2 * lag)),
+        max_turn_rate_deg=math.degrees(turn_rate),
     )
-    gains.estimate(heading_gain=gains.turn_rate_gain / 3)
-    gains.estimate(lookahead=max(3 * spec.length, 1.5 * spec.top_speed / gains.heading_gain))
+    gains.estimate(heading_gain=gains.turn_rate_gain / 2.5)
+    gains.estimate(lookahead=max(3 * spec.length, 2 * spec.top_speed / gains.heading_gain))
     spec.trials.estimate(speed=0.9 * spec.top_speed)

@@ -36,7 +36,7 @@ def estimate_dimensions(spec: VesselFile) -> None:
             raise ConfigError(f"hull.pontoon_beam must be less than half of beam, which is {spec.beam:g} m overall.")
     plan = length * hull_beam(spec) * spec.hull_count
     spec.estimate(draft=volume / (block * plan))
-    spec.estimate(freeboard=min(0.13 * length**0.8, 0.8 * hull_beam(spec)))
+    spec.estimate(freeboard=min(0.13 * length**0.8, (0.9 if is_catamaran else 0.45) * hull_beam(spec)))
     spec.hull.estimate(
         block_coefficient=min(volume / (plan * spec.draft), 1.0),
         buoyancy_x=spec.center_of_gravity[0] if spec.given("center_of_gravity") else -0.04 * length,
@@ -60,7 +60,7 @@ def estimate_masses(spec: VesselFile, hull: Hull) -> None:
     along, across = hull.waterplane_spread
     # Over the centre of buoyancy, so that it floats level, and low enough for a GM of a tenth of the beam.
     metacenter = hull.center_of_buoyancy[2] - hull.waterplane_area * across**2 / hull.volume
-    height = max(draft - 0.55 * (draft + spec.freeboard), metacenter + 0.1 * spec.beam)
+    height = max(draft - 0.55 * (draft + spec.freeboard), metacenter + 0.1 * spec.beam, -0.08 * spec.beam)
     spec.estimate(
         center_of_gravity=(float(hull.center_of_buoyancy[0]), 0.0, float(height)),
         gyration=(0.38 * spec.beam, 0.25 * length, math.hypot(0.25 * length, 0.2 * spec.beam)),

@@ -93,7 +93,7 @@ def _contact_points(mesh: Mesh, columns: Columns) -> Array:
     """The keel, the bilge and the deck edge at each of some stations, and the corners of the bow and the stern."""
     skin = np.concatenate([np.stack([columns.x, columns.y, z], axis=1) for z in (columns.top, columns.bottom)])
     corners = mesh.vertices[mesh.vertices[:, 1] >= 0]
-    size = np.ptp(corners, axis=0)
+    size = np.ptp(np.concatenate([corners, skin]), axis=0)
 
     def farthest(points: Array, directions: list[tuple[float, float, float]]) -> Array:
         return points[np.argmax(points / size @ np.transpose(directions), axis=0)]

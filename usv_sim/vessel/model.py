@@ -10,7 +10,7 @@ from usv_sim.config.section import Section
 from usv_sim.config.vessel import VesselFile
 from usv_sim.errors import ConfigError
 from usv_sim.physics import layout
-from usv_sim.physics.layout import GRAVITY, MODEL, Array, Record, blank
+from usv_sim.physics.layout import GRAVITY, MODEL, Array, Record, blank, fill
 from usv_sim.vessel.drive_estimates import order_limits
 from usv_sim.vessel.hull import Hull
 from usv_sim.vessel.hydrostatics import Loading
@@ -51,11 +51,6 @@ def servos_of(spec: VesselFile) -> list[Servo]:
                 raise ConfigError(f"actuators.{name}_angle: that name is taken by the steering of '{name}'.")
             servos.append(angle(f"{name}_angle", item.steering))
     return servos
-
-
-def fill(record: Record, **values: object) -> None:
-    for name, value in values.items():
-        record[name] = value
 
 
 def _copy(record: Record, section: Section) -> None:

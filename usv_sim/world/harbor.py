@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import interpolate, ndimage, spatial
 
-from usv_sim.config.world import Grid, Origin, WorldFile
+from usv_sim.config.world import Grid, Origin, Patch, WorldFile
 from usv_sim.physics.layout import Array
 from usv_sim.world.noise import fractal_noise
 from usv_sim.world.store import save_world
@@ -99,6 +99,7 @@ def generate(seed: int = SEED) -> World:
         description="A fictional bay with a port, a beach, cliffs, rocks and an island.",
         origin=Origin(lat=47.25, lon=-8.5),
         grid=GRID,
+        patches=[Patch(bottom="mud", north=-10, east=15, radius=250)],
         source=f"usv_sim.world.harbor, seed {seed}",
     )
     return World("harbor", spec, np.round(heights * 128) / 128)  # short fractions pack well

@@ -10,7 +10,7 @@ from usv_sim.config.files import locate, read_yaml, validate
 from usv_sim.config.scenario import Place, Scenario
 from usv_sim.config.world import Grid, WorldFile
 from usv_sim.errors import ConfigError
-from usv_sim.physics.layout import TERRAIN, Array, blank
+from usv_sim.physics.layout import BOTTOMS, TERRAIN, Array, blank, fill
 from usv_sim.physics.terrain import sample_many
 from usv_sim.world.geodesy import Geodesy
 
@@ -33,7 +33,11 @@ class World:
         self.north = self.south + (heights.shape[0] - 1) * self.spacing
         self.east = self.west + (heights.shape[1] - 1) * self.spacing
         self.terrain = blank(TERRAIN)
-        self.terrain[0] = (self.south, self.west, self.spacing, spec.friction, self.endless)
+        fill(self.terrain, north=self.south, east=self.west, spacing=self.spacing, endless=self.endless)
+        fill(self.terrain, bottom=BOTTOMS.index(spec.bottom), patch_count=len(spec.patches))
+        for record, patch in zip(self.terrain["patches"][0], spec.patches, strict=False):
+            fill(record, north=patch.north * scale, east=patch.east * scale, radius=patch.radius * scale)
+            record["bottom"] = BOTTOMS.index(patch.bottom)
 
     @classmethod
     def load(cls, source: str | os.PathLike[str], folder: Path = Path()) -> "World":

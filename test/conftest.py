@@ -1,0 +1,29 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from usv_sim.ros.graph import stay_on_this_machine
+
+stay_on_this_machine()
+os.environ.pop("DISPLAY", None)  # a test that wants a screen starts its own
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Compile now, so that no test's time limit has to cover it."""
+    from usv_sim import Simulation
+
+    Simulation.load("open_water")
+
+
+@pytest.fixture
+def graph(tmp_path):
+    from ros_support import open_graph
+
+    with open_graph(tmp_path) as graph:
+        yield graph
