@@ -5,7 +5,7 @@ set -eu
 # Open3D and its software renderers.
 packages="libusb-1.0-0 libgomp1 libegl1 libgl1 libgl1-mesa-dri libvulkan1 mesa-vulkan-drivers"
 "${PYTHON:-python3}" -c "import ensurepip" 2>/dev/null || packages="$packages python3-venv"
-[ "$1" = run ] || packages="$packages xvfb xdotool"
+[ "$1" = run ] || packages="$packages xvfb xdotool gcc libc6-dev"
 
 if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu. If something is missing, install your system's equivalents of: $packages"

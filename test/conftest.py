@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,3 +28,12 @@ def graph(tmp_path):
 
     with open_graph(tmp_path) as graph:
         yield graph
+
+
+@pytest.fixture
+def display():
+    """A screen of the test's own."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x800x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()

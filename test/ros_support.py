@@ -64,7 +64,13 @@ class Graph:
     def spawn(self, name, command, **env):
         with (self.folder / f"{name}.log").open("w") as log:
             self.processes[name] = subprocess.Popen(
-                command, cwd=self.folder, env=self.env | env, stdout=log, stderr=log, start_new_session=True
+                command,
+                cwd=self.folder,
+                env=self.env | env,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         return self.processes[name]
 

@@ -88,6 +88,23 @@ trials:
     zigzag_20_port_first: {measured: 15.1, published: 14.5}
     zigzag_20_port_second: {measured: 13.2, published: 12.4}
 
+appearance:
+  hull: "#20252b"
+  bottom: "#9c2f25"
+  deck: "#8f4a38"
+  helm_eye: [-2.3, 0, -0.95]
+  parts:
+    - {position: [-2.6, 0, -0.42], size: [0.45, 0.75, 0.44]}                                  # accommodation
+    - {position: [-2.53, 0, -0.66], size: [0.2, 1.27, 0.04]}                                  # bridge wings
+    - {position: [-2.55, 0, -0.71], size: [0.26, 0.52, 0.06], color: "#16222e"}
+    - {position: [-2.55, 0, -0.75], size: [0.3, 0.56, 0.025]}
+    - {shape: cylinder, position: [-3.05, 0, -0.5], size: [0.24, 0.17, 0.6], taper: 0.85, color: "#1f5fa8"}   # funnel
+    - {shape: cylinder, position: [0.35, 0.05, -0.235], size: [0.035, 0.035, 5.4], pitch_deg: 90, color: "#b8bcbf", mirror: true}
+    - {position: [0.2, 0, -0.24], size: [0.05, 1.1, 0.04], color: "#b8bcbf"}                  # manifold
+    - {position: [0.0, 0, -0.24], size: [0.05, 1.1, 0.04], color: "#b8bcbf"}
+    - {shape: cylinder, position: [-0.25, 0.3, -0.36], size: [0.04, 0.04, 0.32], color: "#e8c23a", mirror: true}
+    - {shape: cylinder, position: [3.15, 0, -0.42], size: [0.03, 0.03, 0.4]}
+
 sources:
   all: Yasukawa & Yoshimura (2015), J. Mar. Sci. Technol. 20:37-52, through public transcriptions
   water_density: SIMMAN 2020, case 1.2

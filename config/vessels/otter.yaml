@@ -40,6 +40,21 @@ actuators:
     <<: *propeller
     position: [-0.85, 0.395, 0.12]
 
+appearance:
+  hull: "#f0701f"
+  bottom: "#d85e14"
+  deck: "#f0701f"
+  helm_eye: [0.3, 0, -0.65]
+  parts:
+    - {position: [0.4, 0, -0.18], size: [0.06, 0.9, 0.04], color: "#30363c"}                  # cross beams
+    - {position: [-0.5, 0, -0.18], size: [0.06, 0.9, 0.04], color: "#30363c"}
+    - {position: [0.0, 0, -0.27], size: [0.95, 0.52, 0.15], taper: 0.82, color: "#3a4148"}
+    - {position: [0.05, 0, -0.37], size: [0.42, 0.32, 0.08], taper: 0.9, color: "#f0701f"}    # payload
+    - {position: [-0.55, 0.3, -0.38], size: [0.1, 0.03, 0.46], roll_deg: -20, pitch_deg: 12, color: "#30363c", mirror: true}
+    - {position: [-0.6, 0, -0.6], size: [0.12, 0.48, 0.03], color: "#30363c"}
+    - {shape: sphere, position: [-0.6, 0.17, -0.635], size: [0.1, 0.1, 0.06], mirror: true}
+    - {shape: cylinder, position: [-0.6, 0, -0.75], size: [0.015, 0.015, 0.3]}
+
 sources:
   all: T. I. Fossen, PythonVehicleSimulator 1.0.1 (MIT), otter.py
   beam: the pontoons' offset and beam in that model

@@ -22,5 +22,34 @@ actuators:
   propeller: {diameter: 0.38, position: [-2.95, 0, 0.35]}
   rudder: {area: 0.16, span: 0.42, position: [-3.3, 0, 0.34]}
 
+appearance:
+  hull: "#25394d"
+  bottom: "#8a2d26"
+  deck: "#8d949a"
+  helm_eye: [0.95, 0, -2.3]
+  parts:
+    - {position: [0.1, 0, -1.08], size: [2.5, 1.65, 0.8], taper: 0.93, color: "#f06a1d"}                 # wheelhouse
+    - {position: [0.05, 0, -1.7], size: [2.2, 1.5, 0.46], taper: 0.84, color: "#16222e"}                 # windows
+    - {position: [0.0, 0, -1.97], size: [2.15, 1.42, 0.09], taper: 0.94}                                 # roof
+    - {position: [1.02, 0.68, -1.7], size: [0.09, 0.08, 0.5], pitch_deg: 20, roll_deg: -14, mirror: true}
+    - {position: [0.05, 0.695, -1.7], size: [0.08, 0.05, 0.48], roll_deg: -14, mirror: true}
+    - {position: [-0.96, 0.68, -1.7], size: [0.14, 0.1, 0.5], pitch_deg: -20, roll_deg: -14, mirror: true}
+    - {position: [-1.13, 0.25, -1.1], size: [0.06, 0.55, 0.72], color: "#c9520f"}                        # door
+    - {shape: cylinder, position: [-1.14, -0.42, -1.15], size: [0.42, 0.42, 0.08], pitch_deg: 90}        # lifebuoy
+    - {shape: cylinder, position: [-1.15, -0.42, -1.15], size: [0.24, 0.24, 0.09], pitch_deg: 90, color: "#f06a1d"}
+    - {position: [1.85, 0, -0.87], size: [1.3, 1.1, 0.3], taper: 0.75}                                   # trunk
+    - {position: [-2.05, 0, -0.82], size: [1.05, 0.95, 0.26], taper: 0.9, color: "#d5d9dc"}              # engine box
+    - {shape: cylinder, position: [0.25, 0, -2.11], size: [0.55, 0.55, 0.2], taper: 0.8}                 # radar
+    - {shape: cylinder, position: [-0.6, 0, -2.5], size: [0.07, 0.07, 1.0], taper: 0.6, color: "#30363c"}
+    - {position: [-0.6, 0, -2.65], size: [0.05, 0.8, 0.04], color: "#30363c"}
+    - {shape: sphere, position: [-0.6, 0.38, -2.71], size: [0.14, 0.14, 0.1], mirror: true}              # GNSS
+    - {shape: sphere, position: [-0.6, 0, -3.04], size: [0.12, 0.12, 0.14], color: "#3d8bff"}
+    - {shape: cylinder, position: [-0.9, 0.55, -2.7], size: [0.02, 0.02, 1.4], mirror: true}
+    - {shape: cylinder, position: [-2.3, 0.95, -1.25], size: [0.04, 0.04, 2.0], pitch_deg: 90, mirror: true}   # rails
+    - {shape: cylinder, position: [-3.28, 0.95, -0.98], size: [0.04, 0.04, 0.56], mirror: true}
+    - {shape: cylinder, position: [-2.3, 0.95, -0.98], size: [0.04, 0.04, 0.56], mirror: true}
+    - {shape: cylinder, position: [-1.32, 0.95, -0.98], size: [0.04, 0.04, 0.56], mirror: true}
+    - {shape: cylinder, position: [2.85, 0, -0.94], size: [0.1, 0.1, 0.22], color: "#30363c"}            # bollard
+
 sources:
   all: estimated

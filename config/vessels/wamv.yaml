@@ -38,6 +38,22 @@ trials:
   references:
     top_speed: {published: 5.28}
 
+appearance:
+  hull: "#555d66"
+  bottom: "#444b53"
+  deck: "#555d66"
+  helm_eye: [0.9, 0, -1.85]
+  parts:
+    - {position: [-0.1, 1.03, -0.35], size: [3.0, 0.14, 0.07], color: "#c4c9ce", mirror: true}           # skis
+    - {position: [-2.3, 1.03, -0.2], size: [0.55, 0.42, 0.3], taper: 0.85, color: "#e2e5e8", mirror: true}   # engine pods
+    - {shape: cylinder, position: [0.9, 0.76, -0.8], size: [0.07, 0.07, 1.1], roll_deg: -30, pitch_deg: 14, color: "#c4c9ce", mirror: true}
+    - {shape: cylinder, position: [-1.0, 0.76, -0.8], size: [0.07, 0.07, 1.15], roll_deg: -29, pitch_deg: -22, color: "#c4c9ce", mirror: true}
+    - {position: [0, 0, -1.27], size: [1.85, 1.1, 0.06], color: "#c4c9ce"}                               # payload tray
+    - {position: [-0.3, 0.27, -1.42], size: [0.6, 0.42, 0.24], color: "#f0b21f", mirror: true}           # computers
+    - {shape: cylinder, position: [0.7, 0, -1.52], size: [0.04, 0.04, 0.45], color: "#30363c"}
+    - {shape: cylinder, position: [0.7, 0, -1.78], size: [0.11, 0.11, 0.09], color: "#30363c"}           # lidar
+    - {shape: sphere, position: [-0.82, 0, -1.36], size: [0.17, 0.17, 0.12]}
+
 sources:
   all: osrf/vrx, branch jazzy (Apache-2.0); mass and inertia summed over its links
   draft: estimated

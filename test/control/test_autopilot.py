@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -44,7 +45,7 @@ def distance_from(track, corners):
         share = np.clip((track - a) @ (b - a) / ((b - a) @ (b - a)), 0, 1)
         return np.linalg.norm(track - a - share[:, None] * (b - a), axis=1)
 
-    return np.min([to_leg(a, b) for a, b in zip(corners, corners[1:], strict=False)], axis=0)
+    return np.min([to_leg(a, b) for a, b in pairwise(corners)], axis=0)
 
 
 def sail(sim, boat):

@@ -17,7 +17,8 @@ from std_msgs.msg import Bool, Float64, String
 
 from ros_support import CLEAR, DEADMAN, STOP, joy
 from support import ROOT, make_world
-from usv_sim.ros.messages import EVENTS, LATCHED, motion_of, seconds_of
+from usv_sim.recording.fields import motion_of, seconds_of
+from usv_sim.ros.messages import EVENTS, LATCHED
 
 
 def speed(message):

@@ -19,7 +19,7 @@ from usv_sim.world.importer.source import Hints
 from usv_sim.world.world import World
 
 LAT, LON, CELL, SIZE = 36.96, -122.0, 1e-4, 120
-SPOTS = np.array([(0.003, 0.002), (-0.004, 0.001), (0.001, -0.004), (-0.002, -0.003)]) + [LAT, LON]
+SPOTS = np.array([(0.003, 0.002), (-0.004, 0.001), (0.001, -0.004), (-0.002, -0.003)]) + np.array([LAT, LON])
 OFFSETS = (np.arange(SIZE) - SIZE / 2 + 0.5) * CELL
 
 
@@ -53,7 +53,7 @@ def assert_true(imported, level=0.0, tolerance=0.02):
 
 
 def soundings(columns=(0, 1, 2), header="", separator=" ", sign=1):
-    lon, lat = np.random.default_rng(0).uniform(-0.006, 0.006, (2, 400)) + [[LON], [LAT]]
+    lon, lat = np.random.default_rng(0).uniform(-0.006, 0.006, (2, 400)) + np.array([[LON], [LAT]])
     rows = np.transpose([lon, lat, sign * truth(lat, lon)])[:, columns]
     return header + "".join(separator.join(f"{value:.7f}" for value in row) + "\n" for row in rows)
 

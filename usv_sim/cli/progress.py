@@ -66,6 +66,9 @@ def draw_tracks(sim: Simulation, logbook: Logbook, path: Path) -> None:
     draw_chart(
         sim.world,
         path,
-        [Track(name, track, logbook.route(name), logbook.contacts[name]) for name, track in logbook.tracks.items()],
+        [
+            Track(name, track, sim.world.route_of(sim.scenario.vessels[name]), logbook.contacts[name])
+            for name, track in logbook.tracks.items()
+        ],
     )
     print(f"Chart: {path}")

@@ -29,9 +29,9 @@ def _sail(graph: "Graph", duration: float | None) -> "Logbook":
 
     def after_period() -> None:
         logbook.sample()
-        if not duration and len(logbook.finished) == len(sim.vessels) and not graph.is_watched:
-            if all(authority.source == "route" for authority in dynamics.authorities.values()):
-                dynamics.end_step = sim.steps
+        all_arrived = not duration and len(logbook.finished) == len(sim.vessels) and not graph.is_watched
+        if all_arrived and all(authority.source == "route" for authority in dynamics.authorities.values()):
+            dynamics.end_step = sim.steps
 
     def is_over() -> bool:
         status.update(dynamics.paused)
@@ -93,11 +93,15 @@ def run(
 
     with start_graph(plans) as graph:
         sim, recorder = graph.dynamics.sim, graph.dynamics.recorder
+        if screenshot:
+            from usv_sim.viewer.screenshot import Photographer
+
+            photographer = Photographer(sim, graph.dynamics.authorities)
+            graph.dynamics.after_period.append(photographer.sample)
         logbook = _sail(graph, duration or sim.duration)
     if screenshot:
-        from usv_sim.viewer.screenshot import save_screenshot
-
-        save_screenshot(sim, logbook, graph.dynamics.authorities, screenshot)
+        photographer.save(screenshot)
+        print(f"Screenshot: {screenshot}")
     if chart or not viewer:
         draw_tracks(sim, logbook, picture_path(chart, "usv_sim_track"))
     if recorder and recorder.failed:

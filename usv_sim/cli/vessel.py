@@ -110,7 +110,7 @@ def show(vessel: Annotated[str, Argument(help="A shipped name or a path.")]) -> 
     cited: dict[str, int] = {}
     for key, owner, name, unit in figures(spec):
         value = getattr(owner, name)
-        if isinstance(value, float) and math.isnan(value):  # of no use to this kind of vessel
+        if key.startswith("appearance") or (isinstance(value, float) and math.isnan(value)):  # of no use to the physics
             continue
         source = sources.get(max((start for start in sources if key.startswith(start)), key=len, default="all"), "")
         origin = "given" if owner.given(name) else "estimated"

@@ -87,12 +87,11 @@ class Rudder(Steering):
 def _lower_type(data: Any) -> Any:
     if not isinstance(data, dict):
         return data
-    kinds = {"type": str(value).lower() for key, value in data.items() if str(key).lower() == "type"}
-    return {key: value for key, value in data.items() if str(key).lower() != "type"} | kinds
+    lowered = {str(key).lower(): value for key, value in data.items()}
+    return lowered | {"type": str(lowered["type"]).lower()} if "type" in lowered else data
 
 
-AnyTypeCase = BeforeValidator(_lower_type)
-Actuator = Annotated[Thruster | Propeller | Rudder, Field(discriminator="type"), AnyTypeCase]
+Actuator = Annotated[Thruster | Propeller | Rudder, Field(discriminator="type"), BeforeValidator(_lower_type)]
 
 # What each `propulsion` stands for. `actuators` adds to it, and overrides by name.
 LAYOUTS: dict[str, dict[str, Any]] = {

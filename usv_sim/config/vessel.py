@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from usv_sim.config.actuators import LAYOUTS, Actuator, Point, Propeller, Rudder, Thruster
+from usv_sim.config.appearance import Appearance
 from usv_sim.config.files import Source, locate, merged, read_yaml, validate
 from usv_sim.config.section import UNSET, UNSET_VECTOR, AnyCase, Name, Scale, Section, Version, figure
 from usv_sim.errors import ConfigError
@@ -142,6 +143,7 @@ class VesselFile(Section):
     actuators: dict[Name, Actuator] = Field(default_factory=dict)
     autopilot: Gains = Field(default_factory=Gains)
     trials: Trials = Field(default_factory=Trials)
+    appearance: Appearance = Field(default_factory=Appearance)
     sources: dict[str, str] = Field(default_factory=dict)  # by dotted key, or the start of one
 
     @property

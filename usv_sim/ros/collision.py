@@ -10,8 +10,9 @@ from std_msgs.msg import Bool, Float64, String
 
 from usv_sim.errors import CommandError
 from usv_sim.physics.probe import least_clearance
+from usv_sim.recording.fields import json_of, motion_of, seconds_of
 from usv_sim.ros import frames
-from usv_sim.ros.messages import EVENTS, LATCHED, NEWEST, STREAM, json_of, motion_of, seconds_of
+from usv_sim.ros.messages import EVENTS, LATCHED, NEWEST, STREAM
 from usv_sim.ros.node import SimNode, run_alone
 from usv_sim.vessel.design import load_designs
 from usv_sim.world.world import World

@@ -18,8 +18,9 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from usv_sim.errors import ConfigError, UsvSimError
+from usv_sim.recording.fields import json_of
 from usv_sim.ros.graph import parse_speed
-from usv_sim.ros.messages import EVENTS, LATCHED, STREAM, json_of, stamp_at
+from usv_sim.ros.messages import EVENTS, LATCHED, STREAM, stamp_at
 from usv_sim.ros.node import SimNode, positive, run_alone
 from usv_sim.ros.vessel_inputs import VesselInputs
 from usv_sim.ros.vessel_outputs import VesselOutputs
@@ -110,6 +111,15 @@ class Dynamics(SimNode):
                 self._record(f"/{topic.lstrip('/')}", kind, serialize_message(message))
             handle(message)
             if outputs:
+                # The autopilot answers in a step, so take the next one now, up to two steps ahead of the wall clock.
+                if (
+                    outputs.boat.mode != "manual"
+                    and not self.paused
+                    and self._owed > -1
+                    and self.sim.steps < self.end_step
+                ):
+                    self._owed -= 1
+                    self._advance(self.sim.steps + 1)
                 outputs.publish_control(stamp_at(self.clock))
             self._announce_conditions()
 

@@ -13,8 +13,9 @@ from usv_sim.config.conditions import Conditions
 from usv_sim.config.files import merged, validate
 from usv_sim.config.weather import Weather
 from usv_sim.errors import UsvSimError
+from usv_sim.recording.fields import model_of, seconds_of
 from usv_sim.ros import frames
-from usv_sim.ros.messages import LATCHED, NEWEST, STREAM, model_of, seconds_of, set_xyz
+from usv_sim.ros.messages import LATCHED, NEWEST, STREAM, set_xyz
 from usv_sim.ros.node import SimNode, run_alone
 from usv_sim.world.sea import Sea
 from usv_sim.world.world import World

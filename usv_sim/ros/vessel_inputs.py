@@ -14,8 +14,9 @@ from std_msgs.msg import Float64, String
 from usv_sim.config.commands import OperatorCommand
 from usv_sim.errors import CommandError
 from usv_sim.physics.attitude import angles_from
+from usv_sim.recording.fields import JOINT_FIELDS, model_of, wxyz, xyz
 from usv_sim.ros import frames
-from usv_sim.ros.messages import COMMANDS, JOINT_FIELDS, STREAM, model_of, wxyz, xyz
+from usv_sim.ros.messages import COMMANDS, STREAM
 from usv_sim.simulation.authority import Authority
 
 Listen = Callable[[type, str, Callable[[Any], None], QoSProfile], Any]

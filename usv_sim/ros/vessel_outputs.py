@@ -9,8 +9,9 @@ from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
+from usv_sim.recording.fields import JOINT_FIELDS
 from usv_sim.ros import frames
-from usv_sim.ros.messages import JOINT_FIELDS, LATCHED, STREAM, set_wxyz, set_xyz
+from usv_sim.ros.messages import LATCHED, STREAM, set_wxyz, set_xyz
 from usv_sim.simulation.authority import Authority
 
 Advertise = Callable[[type, str, QoSProfile], Callable[[Any], None]]
@@ -34,8 +35,8 @@ def _fill(message: Odometry, stamp: Time, position: Any, attitude: Any, linear: 
 
 class VesselOutputs:
     def __init__(self, authority: Authority, advertise: Advertise) -> None:
-        self._authority, self._boat = authority, authority.boat
-        name = self._boat.name
+        self._authority, self.boat = authority, authority.boat
+        name = self.boat.name
         self._send_odom = advertise(Odometry, f"{name}/odom", STREAM)
         self._send_odom_ned = advertise(Odometry, f"{name}/odom_ned", STREAM)
         self._send_joints = advertise(JointState, f"{name}/joint_states", STREAM)
@@ -44,9 +45,9 @@ class VesselOutputs:
         self._send_mode = advertise(String, f"{name}/control/mode", LATCHED)
         self._odom = _odometry(frames.MAP_FRAME, f"{name}/base_link")
         self._odom_ned = _odometry(f"{frames.MAP_FRAME}_ned", f"{name}/base_link_ned")
-        zeros = [0.0] * len(self._boat.servos)
-        self._joints = JointState(name=list(self._boat.servos), position=zeros, velocity=zeros, effort=zeros)
-        fields = (JOINT_FIELDS[servo.unit] for servo in self._boat.servos.values())
+        zeros = [0.0] * len(self.boat.servos)
+        self._joints = JointState(name=list(self.boat.servos), position=zeros, velocity=zeros, effort=zeros)
+        fields = (JOINT_FIELDS[servo.unit] for servo in self.boat.servos.values())
         self._joint_slots = [(getattr(self._joints, field), factor) for field, factor in fields]
         self._orders: dict[str, float] | None = None
         self._control: tuple[str, str] | None = None
@@ -58,7 +59,7 @@ class VesselOutputs:
         return self._joints
 
     def publish_state(self, stamp: Time) -> None:
-        state = self._boat.state
+        state = self.boat.state
         position, attitude, velocity = state.position.tolist(), state.quaternion.tolist(), state.velocity.tolist()
         linear, angular = velocity[:3], velocity[3:]
         self._send_odom_ned(_fill(self._odom_ned, stamp, position, attitude, linear, angular))
@@ -66,17 +67,17 @@ class VesselOutputs:
         self._send_odom(
             _fill(self._odom, stamp, position, attitude, frames.body_vector(linear), frames.body_vector(angular))
         )
-        self._send_joints(self._joint_message(stamp, self._boat.actuators))
+        self._send_joints(self._joint_message(stamp, self.boat.actuators))
         self.publish_control(stamp)
 
     def publish_control(self, stamp: Time) -> None:
         """Whatever has changed."""
-        control = self._authority.source, self._authority.operator_mode or self._boat.mode
+        control = self._authority.source, self._authority.operator_mode or self.boat.mode
         if control != self._control:
             self._control = control
             self._send_source(String(data=control[0]))
             self._send_mode(String(data=control[1]))
-        orders = self._boat.orders
+        orders = self.boat.orders
         if orders != self._orders:
             self._orders = orders
             self._send_orders(self._joint_message(stamp, orders))

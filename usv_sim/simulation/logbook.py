@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from usv_sim.simulation.readings import Event
 from usv_sim.simulation.simulation import Simulation
 
@@ -49,9 +47,3 @@ class Logbook:
         if len(next(iter(self.tracks.values()))) > _MOST_POINTS:
             self.tracks = {name: track[::2] for name, track in self.tracks.items()}
             self._every *= 2
-
-    def route(self, name: str) -> np.ndarray:
-        entry = self._sim.scenario.vessels[name]
-        return np.array(
-            [self._sim.world.position_of(place) for place in (entry.start, *entry.route.points)] if entry.route else []
-        )

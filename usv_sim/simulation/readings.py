@@ -28,44 +28,44 @@ class Event:
 class State:
     """A vessel at one instant. It does not change when the simulation goes on."""
 
-    __slots__ = ("_geodesy", "_motion", "aground", "time")
+    __slots__ = ("_geodesy", "aground", "motion", "time")
 
     def __init__(self, motion: Array, aground: bool, time: float, geodesy: Geodesy) -> None:
-        self._motion, self._geodesy = motion, geodesy
+        self.motion, self._geodesy = motion, geodesy
         self.aground, self.time = aground, time
 
     @property
     def position(self) -> Array:
         """North, east and down, in metres."""
-        return self._motion[:3]
+        return self.motion[:3]
 
     @property
     def quaternion(self) -> Array:
         """w, x, y and z of the rotation from body axes to world axes."""
-        return self._motion[3:7]
+        return self.motion[3:7]
 
     @property
     def attitude(self) -> Array:
         """Roll, pitch and heading, in radians within ±pi. Heading is from the projection's north."""
-        return np.array(angles_from(self._motion[3:7].tolist()))
+        return np.array(angles_from(self.motion[3:7].tolist()))
 
     @property
     def velocity(self) -> Array:
         """u, v, w, p, q and r: in body axes, over the ground."""
-        return self._motion[7:]
+        return self.motion[7:]
 
     @property
     def speed(self) -> float:
         """Over the ground, in the body's x-y plane."""
-        return math.hypot(self._motion[7], self._motion[8])
+        return math.hypot(self.motion[7], self.motion[8])
 
     @property
     def latitude(self) -> float:
-        return self._geodesy.to_geodetic(self._motion[0], self._motion[1])[0]
+        return self._geodesy.to_geodetic(self.motion[0], self.motion[1])[0]
 
     @property
     def longitude(self) -> float:
-        return self._geodesy.to_geodetic(self._motion[0], self._motion[1])[1]
+        return self._geodesy.to_geodetic(self.motion[0], self.motion[1])[1]
 
     def __repr__(self) -> str:
         parts = (f"{name}={getattr(self, name).round(3).tolist()}" for name in ("position", "attitude", "velocity"))

@@ -89,6 +89,7 @@ def estimate_windage(spec: VesselFile) -> None:
     windage.estimate(
         center_x=0.0, center_height=0.6 * height, transverse=0.9, bow=0.55, stern=0.6, cross_force=0.6, heel=1.1
     )
+    spec.appearance.estimate(helm_eye=(0.12 * spec.length, 0.0, -spec.freeboard - 0.2 * spec.length))
     # The logarithmic wind profile, from 10 m down to the hull's mean height.
     windage.estimate(exposure=math.log1p(height / _SEA_ROUGHNESS) / math.log1p(10 / _SEA_ROUGHNESS))
 

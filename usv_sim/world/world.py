@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from usv_sim.config.files import locate, read_yaml, validate
-from usv_sim.config.scenario import Place, Scenario
+from usv_sim.config.scenario import Place, Scenario, VesselEntry
 from usv_sim.config.world import Grid, WorldFile
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import BOTTOMS, TERRAIN, Array, blank, fill
@@ -83,6 +83,12 @@ class World:
                 f"lat {self.geodesy.latitude:.4f}, lon {self.geodesy.longitude:.4f}. On open_sea, set 'origin'."
             )
         return north * self.scale, east * self.scale
+
+    def route_of(self, entry: VesselEntry) -> Array:
+        """Rows of north and east, from its start. Empty if it has no route."""
+        return np.array(
+            [self.position_of(place) for place in (entry.start, *entry.route.points)] if entry.route else []
+        )
 
 
 def _read_heights(path: Path) -> Array:

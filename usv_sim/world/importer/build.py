@@ -103,7 +103,6 @@ def _lay_under(merged: Layer, layer: Layer) -> None:
     for mask in (layer.flat_sea, layer.flat_land):
         if mask is not None:
             measured &= ~mask
-    assert merged.flat_sea is not None and merged.flat_land is not None
     better = measured & ((merged.flat_sea & (layer.heights < 0)) | (merged.flat_land & (layer.heights >= 0)))
     taken = better | (empty & found)
     np.copyto(merged.heights, layer.heights, where=taken)

@@ -1,0 +1,1 @@
+"""Speed, measured. Run `make bench`, or `python -m benchmarks NAME...` for a part."""

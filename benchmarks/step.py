@@ -1,0 +1,85 @@
+"""The step, through Simulation.run, beside MuJoCo's in the same run. MUJOCO_BASELINE may name another baseline script."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from usv_sim import Simulation
+
+BREEZE = {"wind": {"speed": 6, "from_deg": 250, "gusts": True}, "current": {"speed": 0.3, "to_deg": 90}}
+WAVES = {"height": 0.5, "period": 4, "from_deg": 215}
+OFFSHORE = {"north": -1500, "east": -500}
+
+
+def circle(boat):
+    boat.helm(0.7, 0.3)
+
+
+def beach(boat):
+    boat.helm(0.6, 0)
+
+
+def step_time(command, start=OFFSHORE, waves=None, model="patrol", aground=False, **keys):
+    """Microseconds of CPU for a step, and the boat."""
+    scenario = {
+        "world": "harbor",
+        "weather": BREEZE | {"waves": waves},
+        "vessels": {"usv": {"model": model, "start": start}},
+    }
+    sim = Simulation.load(scenario, **keys)
+    times = []
+    for _ in range(7):
+        sim.reset()
+        command(sim.vessels["usv"])
+        sim.run(60)
+        began = time.process_time()
+        sim.run(600)
+        times.append(time.process_time() - began)
+        assert sim.vessels["usv"].state.aground == aground
+    return statistics.median(times) / 60_000 * 1e6
+
+
+def control_loop():
+    sim = Simulation.load("harbor_tour")
+    boat, began = sim.vessels["usv"], time.process_time()
+    for _ in range(100_000):
+        boat.helm(0.5, 0.4)
+        sim.step()
+        _ = boat.state.position
+    return (time.process_time() - began) * 10
+
+
+def fleet_time(size):
+    vessels = {f"boat{i}": {"start": {"north": 100 * (i // 32), "east": 100 * (i % 32)}} for i in range(size)}
+    sim = Simulation.load({"weather": BREEZE | {"waves": WAVES}, "vessels": vessels})
+    for boat in sim.vessels.values():
+        circle(boat)
+    sim.run(5)
+    began = time.process_time()
+    sim.step(1_000_000 // size)
+    return time.process_time() - began
+
+
+def measure():
+    baseline = os.environ.get("MUJOCO_BASELINE", Path(__file__).with_name("mujoco_baseline.py"))
+    peer = json.loads(subprocess.run([sys.executable, baseline], capture_output=True, check=True).stdout)
+    yield "MuJoCo afloat, aground", f"{peer['afloat']:.2f} µs, {peer['aground']:.1f} µs", ""
+    square = [(-1500, -300), (-1700, -300), (-1700, -500), (-1500, -500)]
+    for case, ours, against, target in (
+        ("patrol, calm water", step_time(circle), "afloat", 10),
+        ("patrol, calm water, on a route", step_time(lambda boat: boat.follow(square, loop=True)), "afloat", 10),
+        ("patrol, 64 wave components", step_time(circle, waves=WAVES), "afloat", 5),
+        ("patrol, aground", step_time(beach, {"north": -100, "east": 500}, aground=True), "aground", 10),
+        ("patrol, 256 wave components", step_time(circle, waves=WAVES | {"components": 256}), "afloat", 0),
+        *(
+            (f"{model}, calm water", step_time(circle, model=model), "afloat", 0)
+            for model in ("kvlcc2", "otter", "wamv")
+        ),
+    ):
+        yield case, f"{ours:.2f} µs, {peer[against] / ours:.1f} times MuJoCo", f"{target} times" if target else ""
+    yield "each of 1,000 boats in waves, and one alone", f"{fleet_time(1000):.2f} µs, {fleet_time(1):.2f} µs", ""
+    yield "a Python loop of helm, step and state", f"{control_loop():.1f} µs", ""
