@@ -1,4 +1,4 @@
-"""The step, through Simulation.run, beside MuJoCo's in the same run. MUJOCO_BASELINE may name another baseline script."""
+"""The step, through Simulation.run, beside MuJoCo's in the same run. MUJOCO_BASELINE may name another script."""
 
 import json
 import os

@@ -31,10 +31,11 @@ class StatusLine:
         self._shown, self._shown_time = now, self._sim.time
         boat = self._authority.boat
         state = boat.state
+        north, east, _ = state.position
         depth = "AGROUND" if state.aground else "deep" if boat.clearance > 900 else f"{boat.clearance:.1f} m clear"
         line = (
             f"{state.time:7.1f} s {'paused' if paused else f'x{pace:.1f}'} | {boat.name} {state.speed / KNOT:4.1f} kn "
-            f"{round(math.degrees(state.attitude[2])) % 360:03d}° N {state.position[0]:.0f} E {state.position[1]:.0f} | "
+            f"{round(math.degrees(state.attitude[2])) % 360:03d}° N {north:.0f} E {east:.0f} | "
             f"{depth} | helm: {self._authority.source}"
         )
         if self._in_place:

@@ -5,7 +5,7 @@ import re
 import signal
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -25,11 +25,9 @@ def _describe(world: "World") -> None:
     if not world.endless:
         heights = world.heights
         print(
-            f"  {world.east - world.west:,.0f} m east to west by {world.north - world.south:,.0f} m, with cells of {world.spacing:g} m"
+            f"  {world.east - world.west:,.0f} by {world.north - world.south:,.0f} m, in cells of {world.spacing:g} m"
         )
-        print(
-            f"  {(heights < 0).mean():.0%} water; ground from {heights.min():.1f} to {heights.max():.1f} m above the water"
-        )
+        print(f"  {(heights < 0).mean():.0%} water; ground from {heights.min():.1f} to {heights.max():.1f} m")
     for label, text in (("source", world.spec.source), ("credit", world.spec.credit)):
         if text:
             print(f"  {label}: {text}")
@@ -52,7 +50,8 @@ def _with_hints(source: str, hints: "Hints") -> tuple[str, "Hints"]:
     ):
         source = found[1]
         if found[3]:
-            hints = replace(hints, **{found[3]: found[4]})
+            change: dict[str, Any] = {found[3]: found[4]}
+            hints = replace(hints, **change)
         else:
             hints = replace(hints, water_level=float(found[5])) if found[5] else replace(hints, depth_positive=True)
     return source, hints

@@ -42,7 +42,7 @@ ROCK = 2
 CONTACT_BEGAN, CONTACT_ENDED, LEFT_MAP, ROUTE_FINISHED, DIVERGED = (1 << bit for bit in range(5))
 
 
-def record(floats: str = "", integers: str = "", **others: Any) -> np.dtype[Any]:
+def record(floats: str = "", integers: str = "", /, **others: Any) -> np.dtype[Any]:
     """A structured dtype: float64 and int64 fields by name, then others as name=dtype or name=(dtype, shape)."""
     fields = [(name, "f8") for name in floats.split()] + [(name, "i8") for name in integers.split()]
     return np.dtype(fields + list(others.items()), align=True)
@@ -147,7 +147,8 @@ GROUND = record(
 )
 
 STATE = record(
-    integers="events is_pushed push_is_in_world",
+    "",
+    "events is_pushed push_is_in_world",
     motion=("f8", 13),  # position, quaternion, then body velocity over the ground
     push=("f8", (2, 3)),  # an outside force and torque
     servos=(SERVO_STATE, MAX_SERVOS),

@@ -1,7 +1,7 @@
 """The one wave function, at a point and as a hull feels it. Linear waves, carried along by the current."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import float32 as f32
@@ -65,7 +65,7 @@ def _strip_response(x: f32) -> tuple[f32, f32]:
 
 
 @vector_kernel
-def _felt_block(block: Record, model: Record, bow: Vector2, phases: Array) -> tuple[f32, ...]:
+def _felt_block(block: Record, model: Record, bow: Vector2, phases: Array) -> tuple[Any, ...]:
     """One block's sums, along and across the hull.
 
     Each wave is averaged over the waterplane and weakened by the depth of the bottom (Froude-Krylov, with the Smith
@@ -138,7 +138,7 @@ def water_under(
 
 
 @vector_kernel
-def _surface_block(block: Record, phases: Array) -> tuple[f32, f32, f32]:
+def _surface_block(block: Record, phases: Array) -> tuple[Any, ...]:
     elevation = slope_north = slope_east = f32(0)
     for i in range(WAVES_PER_BLOCK):
         sin, cos = sin_cos(phases[i])

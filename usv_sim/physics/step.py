@@ -1,7 +1,7 @@
 """One RK4 step of one vessel."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from usv_sim.physics.compiler import kernel
 from usv_sim.physics.contact import find_contacts, ground_force
@@ -121,10 +121,10 @@ def _external(state: Record, turn: Matrix3) -> Vector6:
 
 
 @kernel
-def _shift(a: tuple[float, ...], rate: tuple[float, ...], t: float) -> tuple[float, ...]:
+def _shift(a: Any, rate: Any, t: float) -> Any:
     """a + rate t, for the 13 numbers of a motion."""
-    pose = plus6(a[:6], times6(rate[:6], t))  # type: ignore[arg-type]
-    return (*pose, a[6] + rate[6] * t, *plus6(a[7:], times6(rate[7:], t)))  # type: ignore[arg-type]
+    pose = plus6(a[:6], times6(rate[:6], t))
+    return (*pose, a[6] + rate[6] * t, *plus6(a[7:], times6(rate[7:], t)))
 
 
 @kernel

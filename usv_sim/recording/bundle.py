@@ -22,13 +22,13 @@ def save_bundle(scenario: Scenario, recording: Path) -> None:
     folder = (recording / SCENARIO_FILE).parent
     world = World.load(scenario.world, scenario.folder)
     save_world(world, folder / "worlds" / world.name, chart=False)
-    data = scenario.model_dump(mode="json", exclude_unset=True) | {"world": f"worlds/{world.name}"}
+    data: dict[str, Any] = scenario.model_dump(mode="json", exclude_unset=True) | {"world": f"worlds/{world.name}"}
     files: dict[str, str] = {}
     for name, entry in scenario.vessels.items():
         if (key := repr(entry.model)) not in files:
             files[key] = f"{name}.vessel.yaml"
             spec = read_vessel(entry.model, scenario.folder)[0]
-            vessel = spec.model_dump(mode="json", exclude_unset=True) | {"propulsion": spec.propulsion}
+            vessel: dict[str, Any] = spec.model_dump(mode="json", exclude_unset=True) | {"propulsion": spec.propulsion}
             if mesh := spec.hull.mesh:
                 vessel["hull"]["mesh"]["file"] = copy_mesh(mesh.file, folder / name).name
             _dump(vessel, folder / files[key])

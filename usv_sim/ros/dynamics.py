@@ -17,6 +17,7 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from usv_sim.config.conditions import Conditions
 from usv_sim.errors import ConfigError, UsvSimError
 from usv_sim.recording.fields import json_of
 from usv_sim.ros.graph import parse_speed
@@ -41,7 +42,8 @@ class Dynamics(SimNode):
         self.paused = bool(self.parameter("paused", False, "Start paused, until /sim/resume or /sim/step"))
         self.end_step = math.inf  # the clock stops here
         self.after_period: list[Callable[[], None]] = []
-        self._epoch, self._announced = 0.0, None
+        self._epoch = 0.0
+        self._announced: Conditions | None = None
         self._period = max(1, round(ODOMETRY_PERIOD / sim.time_step))
         self._owed, self._last_tick = 0.0, time.monotonic()
         self.recorder = None

@@ -69,7 +69,7 @@ def turned(profile: Sequence[tuple[float, float]], sides: int, size: Sequence[fl
 
 
 def primitive(shape: str, size: Sequence[float], color: str, taper: float = 1.0) -> Solid:
-    """A box, an upright cylinder or a sphere, about its centre. `taper` is its width at the top over that at the bottom."""
+    """A box, an upright cylinder or a sphere, about its centre. `taper` is the top's width over the bottom's."""
     if shape == "sphere":
         return turned([(np.sin(a), -np.cos(a)) for a in np.linspace(0, np.pi, 9)], 14, size, color)
     return turned([(0, -1), (taper, -1), (1, 1), (0, 1)], 4 if shape == "box" else 14, size, color)

@@ -67,7 +67,7 @@ class Boat:
         move_levers(self._pilots, self._intents, self._states, throttle, rudder)
 
     def actuate(self, /, **orders: float) -> None:
-        """Order actuators by name: rev/s for a propeller, newtons for a thruster, radians for a rudder or NAME_angle."""
+        """Order actuators by name: rev/s for a propeller, N for a thruster, rad for a rudder or NAME_angle."""
         names, checked = list(self.servos), {}
         for name, order in orders.items():
             if (servo := self.servos.get(name)) is None:
@@ -206,7 +206,7 @@ class Boat:
         """Whether the autopilot can move it sideways."""
         return bool(self._pilots["can_sway"].item())
 
-    def _probe(self) -> tuple[Array, ...]:
+    def _probe(self) -> tuple[Array, Array, Array, Array]:
         sea = self._fleet.sea
         return sea.scene, sea.waves, self._world.heights, self._models
 

@@ -83,8 +83,8 @@ class Simulation:
         if rate * self.time_step > MAX_SUBSTEPS / 2:
             raise ConfigError(
                 f"{self.scenario.label}: step is {self.scenario.step:g} s, but the fastest mode of '{name}' takes only "
-                f"{1 / rate:.2g} s. Use a step of at most {0.4 * MAX_SUBSTEPS / rate / self.time_scale:.1g} s, or check "
-                f"the mass, inertia and damping in {design.label}."
+                f"{1 / rate:.2g} s. Use a step of at most {0.4 * MAX_SUBSTEPS / rate / self.time_scale:.1g} s, or "
+                f"check the mass, inertia and damping in {design.label}."
             )
 
     def reset(self) -> None:

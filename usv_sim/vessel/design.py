@@ -82,12 +82,12 @@ def _cautions(spec: VesselFile, hull: Hull) -> Iterator[str]:
         for name, value in estimates.mmg_ratios(spec).items():
             low, high = estimates.MMG_RANGES[name]
             if not low <= value <= high:
-                yield f"The MMG derivatives are estimated outside their range: {name} is {value:.2f}, not {low} to {high}."
+                yield f"The MMG estimates are outside their range: {name} is {value:.2f}, not {low} to {high}."
     displaced = hull.volume * spec.water_density
     if abs(displaced / spec.mass - 1) > 0.05 and not spec.payloads:
-        yield f"At its draft of {spec.draft:.3g} m the hull displaces {displaced:,.4g} kg, so its mass floats it at another."
+        yield f"At a draft of {spec.draft:.3g} m the hull displaces {displaced:,.4g} kg, so it floats at another."
     if spec.propulsors and abs((reached := drive_estimates.reachable_speed(spec)) / spec.top_speed - 1) > 0.05:
-        yield f"top_speed is {spec.top_speed:.3g} m/s, but the thrust and resistance that are given make {reached:.3g} m/s."
+        yield f"top_speed is {spec.top_speed:.3g} m/s, but the given thrust and resistance make {reached:.3g} m/s."
 
 
 def load_design(source: Source, folder: Path = Path(), scale: float = 1.0, payloads: Sequence[Payload] = ()) -> Design:

@@ -51,7 +51,7 @@ def _cells_of(columns: Columns, chosen: Array, pierces: bool) -> Array:
     """Rows of x, y, z, xx, yy, zz and volume, for boxes that each stand for a group of the chosen columns."""
     if not chosen.any():
         return np.zeros((0, 7))
-    x, y, top, bottom = (values[chosen] for values in columns[:4])  # type: ignore[index]
+    x, y, top, bottom = (values[chosen] for values in columns[:4])
     along, across = _PIERCING_CELLS if pierces else _OTHER_CELLS
     group = np.unique(_bins(x, columns.length, along) * across + _bins(y, columns.width, across), return_inverse=True)[
         1

@@ -43,7 +43,7 @@ class Floating:
         capacity = hull.whole_volume * density
         if loading.mass >= 0.99 * capacity:
             raise ConfigError(
-                f"mass is {loading.mass:,.6g} kg with any payloads, but the hull displaces only {capacity:,.6g} kg when "
+                f"mass is {loading.mass:,.6g} kg with payloads, but the hull displaces only {capacity:,.6g} kg when "
                 "fully under, so it would sink.\nReduce the mass or enlarge the hull."
             )
         # Small enough for a derivative, and large against the cells' single precision.

@@ -55,7 +55,7 @@ class Camera:
             dip = min(max(0.3 + self._tilt, -1.0 if self.may_dive else _LEAST_DIP), _MOST_DIP)
             away = (1.75 * spec.length + 1.2 * spec.beam) * self._zoom
             eye = motion[:2] - away * math.cos(dip) * np.array([math.cos(bearing), math.sin(bearing)])
-            view = View((*eye.tolist(), -spec.freeboard - away * math.sin(dip)), bearing, dip - 0.15)
+            view = View((float(eye[0]), float(eye[1]), -spec.freeboard - away * math.sin(dip)), bearing, dip - 0.15)
 
         north, east, down = view.eye
         surface = -math.inf if self.may_dive else float(sea.height(north, east, time))

@@ -60,7 +60,7 @@ class Canvas:
         bold: bool = False,
         align: float = 0,
     ) -> None:
-        """`align` is 0 for the left end at x, and 1 for the right. Glyphs are kept, as drawing them takes most of a frame."""
+        """`align` is 0 for the left end at x, and 1 for the right. Glyphs are slow to draw, so are kept."""
         size = round(size * self._zoom)
         glyphs = [_glyph(character, size, bold) for character in text]
         left = x * self._zoom - align * sum(advance for _, advance in glyphs) - size // 4

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from usv_sim.physics.layout import Array
+from usv_sim.physics.layout import Array, Vector2
 from usv_sim.scene import water
 from usv_sim.scene.boats import BoatPicture, shade
 from usv_sim.scene.land import land_around
@@ -71,7 +71,8 @@ class Viewer:
 
     def _set_detail(self, name: str) -> None:
         self.detail, self.water = name, water.Water(*DETAILS[name].water, DETAILS[name].threads)
-        self._land_eye = self._sky_eye = None
+        self._land_eye: Vector2 | None = None
+        self._sky_eye: Vector2 | None = None
         for mesh in ("water", "sky"):
             self.window.remove(mesh)
 
@@ -153,7 +154,8 @@ class Viewer:
             "timeline": (lambda: self.timeline, (0.5, 1)),
         }
         # They take turns, so that no one frame has to draw them all.
-        now, due = time.monotonic(), []
+        now = time.monotonic()
+        due: list[str] = []
         while self._panel_due <= now and len(due) < 3:
             self._next_panel += 1
             self._panel_due = max(self._panel_due, now - _PANEL_PERIOD) + _PANEL_PERIOD / len(panels)

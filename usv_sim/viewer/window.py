@@ -39,7 +39,8 @@ class Window:
         open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
         if visible and not _can_open_display():
             raise NoDisplayError("There is no display, so there is no viewer. `usv-sim run --screenshot F` needs none.")
-        self._window = open3d.visualization.VisualizerWithKeyCallback()
+        visualization: Any = open3d.visualization  # its type stubs are wrong about the callbacks
+        self._window = visualization.VisualizerWithKeyCallback()
         if not self._window.create_window("usv_sim", width, height, visible=visible):
             raise NoDisplayError(
                 "Open3D cannot start OpenGL, so there is no viewer. Install libegl1 and libgl1-mesa-dri."
@@ -94,7 +95,7 @@ class Window:
         if colors is not None:
             mesh.vertex_colors = open3d.utility.Vector3dVector(colors)
         if texture is not None and faces is not None:
-            mesh.textures = [open3d.geometry.Image(np.ascontiguousarray(texture[0]))]
+            mesh.textures = [open3d.geometry.Image(np.ascontiguousarray(texture[0]).data)]
             mesh.triangle_uvs = open3d.utility.Vector2dVector(texture[1][faces.ravel()])
             mesh.triangle_material_ids = open3d.utility.IntVector([0] * len(faces))
         if is_new:

@@ -99,15 +99,11 @@ def fill_holes(heights: Array) -> Array:
 def _lay_under(merged: Layer, layer: Layer) -> None:
     """Use a layer where there is nothing yet. A fill value gives way to any measurement that agrees with it."""
     found, empty = np.isfinite(layer.heights), np.isnan(merged.heights)
-    measured = found.copy()
-    for mask in (layer.flat_sea, layer.flat_land):
-        if mask is not None:
-            measured &= ~mask
+    measured = found & ~layer.flat_sea & ~layer.flat_land
     better = measured & ((merged.flat_sea & (layer.heights < 0)) | (merged.flat_land & (layer.heights >= 0)))
     taken = better | (empty & found)
-    np.copyto(merged.heights, layer.heights, where=taken)
-    for ours, theirs in ((merged.flat_sea, layer.flat_sea), (merged.flat_land, layer.flat_land)):
-        np.copyto(ours, False if theirs is None else theirs, where=taken)
+    for name, values in vars(layer).items():
+        np.copyto(getattr(merged, name), values, where=taken)
 
 
 def _shelve(heights: Array, sea: Array, spacing: float, depth: float) -> None:
@@ -133,8 +129,7 @@ def build_world(
             progress("Opening")
             sources.append(_open(location, hints))
         target = _choose_grid(sources, options)
-        shape = (target.north.size, target.east.size)
-        merged = Layer(np.full(shape, np.nan, np.float32), np.zeros(shape, bool), np.zeros(shape, bool))
+        merged = Layer.empty(target)
         # Finest first. Soundings come last, because their triangles also span the land between them.
         for source in sorted(sources, key=lambda s: (is_soundings(s.location), s.resolution(target.geodesy))):
             progress(f"Reading {source.name}")
@@ -155,10 +150,10 @@ def build_world(
         )
     if gaps > 0.005:
         notes.append(f"{gaps:.1%} of the world had no data, and continues the ground around it.")
-    if merged.flat_sea is not None and merged.flat_sea.any() and options.shelf_depth:
+    if merged.flat_sea.any() and options.shelf_depth:
         _shelve(heights, merged.flat_sea, target.spacing, options.shelf_depth)
         notes.append(
-            f"{merged.flat_sea.mean():.0%} of the world is a flat sea with no depths. It has been given a made-up bottom "
+            f"{merged.flat_sea.mean():.0%} of the world is a flat sea with no depths. It was given a made-up bottom "
             f"that shelves at 1 in {1 / SHELF_SLOPE:.0f} to {options.shelf_depth:g} m (see --shelf-depth). "
             "If the flat part is land and the values are depths, give --depth-positive."
         )
@@ -166,7 +161,7 @@ def build_world(
     if heights.min() >= 0:
         level = files[0][1].water_level
         notes.append(
-            f"There is no water: the lowest ground is at {heights.min() + level:.1f} m, and the water level at {level:g} m. "
+            f"There is no water: the lowest ground is {heights.min() + level:.1f} m and the water level {level:g} m. "
             "Give a higher --water-level or, if the values are depths, --depth-positive."
         )
 

@@ -113,8 +113,7 @@ class Raster(Source):
         return (heights == fill, False) if not above and below else None
 
     def layer(self, target: Target) -> Layer:
-        shape = (target.north.size, target.east.size)
-        layer = Layer(np.full(shape, np.nan, np.float32))
+        layer = Layer.empty(target)
         knots = [np.linspace(axis[0], axis[-1], _LATTICE) for axis in (target.north, target.east)]
         lattice = self._cells_at(target.geodesy, *np.meshgrid(*knots, indexing="ij"))
         first = [max(0, math.floor(cells.min()) - 1) for cells in lattice]
@@ -125,13 +124,13 @@ class Raster(Source):
         thinning = max(1, int(target.spacing / self.resolution(target.geodesy)))
         heights = self._read(Window(first[1], first[0], span[1], span[0]), thinning)
         flat, is_sea = self._flat_part(heights) or (None, False)
-        mask = np.zeros(shape, bool)
+        mask = layer.flat_sea if is_sea else layer.flat_land
 
         splines = [
             interpolate.RectBivariateSpline(*knots, (cells - start + 0.5) * size / length - 0.5)
             for cells, start, size, length in zip(lattice, first, heights.shape, span, strict=True)
         ]
-        for top in range(0, shape[0], _STRIP):
+        for top in range(0, target.north.size, _STRIP):
             strip = slice(top, top + _STRIP)
             cells = np.array([spline(target.north[strip], target.east) for spline in splines])
             inside = ((cells >= -0.5) & (cells <= np.reshape(heights.shape, (2, 1, 1)) - 0.5)).all(axis=0)
@@ -140,6 +139,4 @@ class Raster(Source):
             )
             if flat is not None:
                 mask[strip] = inside & ndimage.map_coordinates(flat, cells, order=0, mode="nearest")
-        if flat is not None:
-            layer.flat_sea, layer.flat_land = (mask, None) if is_sea else (None, mask)
         return layer

@@ -74,7 +74,9 @@ class Soundings(Source):
             surface = interpolate.LinearNDInterpolator(np.stack([north, east], axis=1), heights)
         except (spatial.QhullError, ValueError):
             raise ConfigError(f"{self.name}: the points lie along one line, so they give no surface.") from None
-        layer = Layer(np.array([surface(row, target.east) for row in target.north], np.float32))
+        layer = Layer.empty(target)
+        for heights_of_row, place in zip(layer.heights, target.north, strict=True):
+            heights_of_row[:] = surface(place, target.east)
 
         # The node nearest a point on the rim may be outside every triangle.
         row = np.round((north - target.north[0]) / target.spacing).astype(int)

@@ -55,8 +55,13 @@ class Layer:
     """One source on the world's grid, in metres above the water. NaN where it has nothing."""
 
     heights: Array
-    flat_sea: Array | None = None  # where it shows water but no depth
-    flat_land: Array | None = None  # where it shows land but no height
+    flat_sea: Array  # where it shows water but no depth
+    flat_land: Array  # where it shows land but no height
+
+    @classmethod
+    def empty(cls, target: Target) -> "Layer":
+        shape = (target.north.size, target.east.size)
+        return cls(np.full(shape, np.nan, np.float32), np.zeros(shape, bool), np.zeros(shape, bool))
 
 
 class Source(ABC):
