@@ -4,6 +4,8 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
+# Through the link that `colcon build --symlink-install` runs this file by.
+REQUIREMENTS = Path(__file__).resolve().parent / "requirements" / "base.in"
 NODES = ("dynamics", "environment", "collision", "teleop", "gamepad", "viewer")
 
 
@@ -20,7 +22,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["usv_sim", "usv_sim.*"]),
-    install_requires=[line for line in Path("requirements/base.in").read_text().splitlines() if line[0] != "#"],
+    install_requires=[line for line in REQUIREMENTS.read_text().splitlines() if line and line[0] != "#"],
     extras_require={"test": ["pytest", "hypothesis"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/usv_sim"]),

@@ -5,10 +5,15 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from usv_sim import Simulation
+from usv_sim.world.store import save_world
+from usv_sim.world.world import World
 
 BREEZE = {"wind": {"speed": 6, "from_deg": 250, "gusts": True}, "current": {"speed": 0.3, "to_deg": 90}}
 WAVES = {"height": 0.5, "period": 4, "from_deg": 215}
@@ -64,6 +69,36 @@ def fleet_time(size):
     return time.process_time() - began
 
 
+def clutter(count):
+    """Obstacles over the open water of the bay, some a few lengths from the boat: 82% fixed, 16% moored, 2% drifting."""
+    places = np.random.default_rng(0).uniform((-1950, -1100), (-1350, 100), (4 * count, 2))
+    places = places[np.hypot(*(places - (-1480, -470)).T) > 55][:count]
+    motions = ["fixed"] * 41 + ["moored"] * 8 + ["drifting"]
+    return {
+        f"thing{i}": {"shape": "sphere", "radius": 0.6, "north": north, "east": east, "motion": motions[i % 50]}
+        for i, (north, east) in enumerate(places.tolist())
+    }
+
+
+def coast_cost():
+    def square(boat):
+        boat.follow([(-1460, -490), (-1460, -450), (-1500, -450), (-1500, -490)], speed=2.5, loop=True)
+
+    tide = {"constituents": [{"name": "M2", "amplitude": 1.5, "phase_deg": 90}]}
+    bare = World.load("harbor")
+    with tempfile.TemporaryDirectory() as folder:
+        bare.spec.obstacles.clear()
+        save_world(bare, Path(folder, "bare"), chart=False)
+        without = step_time(square, waves=WAVES | {"sheltered": False}, flow=False, world=f"{folder}/bare")
+    for case, keys in (
+        ("flow, shelter and 1,000 obstacles", {"obstacles": clutter(1000)}),
+        ("the same with a tide", {"obstacles": clutter(1000), "tide": tide}),
+        ("flow, shelter and 10,000 obstacles", {"obstacles": clutter(10_000)}),
+    ):
+        ours = step_time(square, waves=WAVES, **keys)
+        yield case, f"{ours:.2f} µs, {ours / without:.2f} times as dear", "" if "10,000" in case else "1.3 times"
+
+
 def measure():
     baseline = os.environ.get("MUJOCO_BASELINE", Path(__file__).with_name("mujoco_baseline.py"))
     peer = json.loads(subprocess.run([sys.executable, baseline], capture_output=True, check=True).stdout)
@@ -81,5 +116,6 @@ def measure():
         ),
     ):
         yield case, f"{ours:.2f} µs, {peer[against] / ours:.1f} times MuJoCo", f"{target} times" if target else ""
+    yield from coast_cost()
     yield "each of 1,000 boats in waves, and one alone", f"{fleet_time(1000):.2f} µs, {fleet_time(1):.2f} µs", ""
     yield "a Python loop of helm, step and state", f"{control_loop():.1f} µs", ""

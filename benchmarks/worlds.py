@@ -1,4 +1,4 @@
-"""Importing elevation data."""
+"""Importing elevation data, and solving the flow."""
 
 import os
 import subprocess
@@ -12,6 +12,8 @@ from rasterio.transform import from_origin
 from rasterio.windows import Window
 
 from benchmarks.commands import USV_SIM
+from usv_sim.world.flow import FlowSolver
+from usv_sim.world.world import World
 
 
 def write_coast(path, size, filled):
@@ -36,7 +38,18 @@ def cost(*arguments):
     return f"{time.monotonic() - began:.1f} s, {usage.ru_maxrss / 1e3:.0f} MB"
 
 
+def solve_time(solve):
+    """Of a harbour that differs by a hair each time, so that the cache does not have it."""
+    world = World.load("harbor")
+    world.heights[-1, -1] += np.random.default_rng().random()
+    began = time.monotonic()
+    solve(FlowSolver(world))
+    return f"{time.monotonic() - began:.1f} s"
+
+
 def measure():
+    yield "solving a full tide of 3 m on harbor", solve_time(lambda solver: solver.tidal(-1.5, 1.5)), "30 s"
+    yield "solving the offshore current on harbor", solve_time(lambda solver: solver.offshore(0.0)), ""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_coast(folder / "a.tif", 4000, 4000)

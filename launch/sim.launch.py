@@ -7,6 +7,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchDescription
+from usv_sim.config.scenario import read_scenario
 from usv_sim.ros.graph import DEFAULT_SCENARIO, plan_nodes
 
 ARGUMENTS = {
@@ -22,6 +23,8 @@ ARGUMENTS = {
 
 def nodes(context):
     given = {name: LaunchConfiguration(name).perform(context) for name in ARGUMENTS}
+    seed = int(given["seed"]) if given["seed"].isdigit() else -1
+    read_scenario(given["scenario"], **({} if given["seed"] == "-1" else {"seed": given["seed"]}))  # fail here, once
     switches = {name: IfCondition(given[name]).evaluate(context) for name in ("viewer", "joy")}
     return [
         Node(
@@ -31,7 +34,7 @@ def nodes(context):
             output="screen",
             on_exit=Shutdown(reason="dynamics ended") if plan.name == "dynamics" else None,
         )
-        for plan in plan_nodes(**given | switches | {"seed": int(given["seed"])})
+        for plan in plan_nodes(**given | switches | {"seed": seed})
     ]
 
 

@@ -16,10 +16,10 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
-    """Compile now, so that no test's time limit has to cover it."""
+    """Compile and solve now, so that no test's time limit has to cover it."""
     from usv_sim import Simulation
 
-    Simulation.load("open_water")
+    Simulation.load("harbor_tour")
 
 
 @pytest.fixture

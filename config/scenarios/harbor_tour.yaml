@@ -13,8 +13,8 @@ vessels:
     route:
       speed: 4.0
       points:
-        - {north: -420, east: 0}
-        - {north: -700, east: 120}
+        - {north: -610, east: 0}
+        - {north: -760, east: 160}
         - {north: -790, east: 400}
         - {north: -560, east: 620}
         - {north: -330, east: 600}

@@ -9,6 +9,8 @@ def test_no_kernel_reads_outside_its_arrays():
     chosen = [
         "test/physics/test_contact.py",
         "test/physics/test_sea.py",
+        "test/physics/test_collisions.py",
+        "test/world/test_water.py",
         "test/control",
         "-k",
         "not hour and not any_boat",

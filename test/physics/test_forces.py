@@ -80,13 +80,13 @@ def test_a_spinning_box_matches_the_closed_form_moment():
 @given(st.tuples(*[st.floats(-4, 4)] * 6))
 def test_the_hull_only_takes_energy(name, velocity):
     model = load_design(name).model[0]
-    assert np.dot(hull_force(model, velocity, flow_past(model, velocity)), velocity) <= 1e-6
+    assert np.dot(hull_force(model, velocity, flow_past(model, velocity), 1.0), velocity) <= 1e-6
 
 
 def test_the_hull_force_has_no_jump_from_ahead_round_to_astern():
     model = load_design("kvlcc2").model[0]
     velocities = [(math.cos(a), math.sin(a), 0.0, 0.0, 0.0, 0.05) for a in np.linspace(-math.pi, math.pi, 3601)]
-    forces = np.array([hull_force(model, velocity, flow_past(model, velocity)) for velocity in velocities])
+    forces = np.array([hull_force(model, velocity, flow_past(model, velocity), 1.0) for velocity in velocities])
     assert (np.abs(np.diff(forces, axis=0)).max(axis=0) <= 0.03 * np.abs(forces).max(axis=0)).all()
     assert forces[0, 0] > 0 > forces[1800, 0]
 

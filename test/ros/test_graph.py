@@ -8,12 +8,13 @@ import signal
 import numpy as np
 import pytest
 from geometry_msgs.msg import PoseWithCovarianceStamped, Twist, Vector3Stamped, WrenchStamped
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, Float64, String
+from visualization_msgs.msg import MarkerArray
 
 from ros_support import CLEAR, DEADMAN, STOP, joy
 from support import ROOT, make_world
@@ -255,3 +256,34 @@ def test_the_docs_list_every_topic_with_its_type_and_qos(graph):
 
     graph.until(lambda: "helm:" in graph.log("run") and "/usv/joy" in running() and len(running()) >= len(documented))
     assert running() == documented
+
+
+def test_an_obstacle_added_through_collision_is_charted_struck_and_removed(graph):
+    scenario = graph.scenario(
+        start={"north": -100, "east": 20}, world=make_world(graph.folder, lambda north, _: north / 20)
+    )
+    graph.start("dynamics", scenario, speed="5")
+    graph.start("collision", scenario)
+    contacts = graph.watch(String, "/usv/contacts", EVENTS)
+    graph.watch(OccupancyGrid, "/usv/map", LATCHED)
+    graph.watch(MarkerArray, "/collision/markers", LATCHED)
+    graph.watch(Float64, "/usv/time_to_grounding")
+
+    def is_blocked(grid, east, north):
+        corner, cell = grid.info.origin.position, grid.info.resolution
+        return grid.data[int((north - corner.y) / cell) * grid.info.width + int((east - corner.x) / cell)] == 100
+
+    grid = graph.until_latest("/usv/map")
+    assert [is_blocked(grid, 20, north) for north in (-80, -13, -9)] == [False, False, True]
+    wall = {"shape": "box", "size": [0.2, 30, 4], "north": -80, "east": 20}
+    graph.repeated["/collision/edit"] = String(data=json.dumps({"add": {"wall": wall}}))
+    graph.until_latest("/usv/map", lambda grid: is_blocked(grid, 20, -80) and not is_blocked(grid, -20, -80))
+    marker = graph.until_latest("/collision/markers", lambda message: len(message.markers) == 2).markers[1]
+    assert (marker.ns, marker.pose.position.x, marker.pose.position.y) == ("wall", 20, -80)
+
+    graph.repeated = {"/usv/cmd/throttle": Float64(data=0.4)}
+    graph.until_latest("/usv/time_to_grounding", lambda message: 20 < message.data < 100)
+    begin = json.loads(graph.until(lambda: contacts)[0].data)
+    assert (begin["other"], begin["other_kind"], begin["closing_speed"] > 1) == ("wall", "obstacle", True)
+    graph.repeated["/collision/edit"] = String(data='{"remove": ["wall"]}')
+    graph.until_latest("/usv/contacts", lambda message: json.loads(message.data)["other_kind"] == "ground")

@@ -150,3 +150,15 @@ def test_scales_multiply_and_a_vessels_own_leaves_its_place_alone():
     assert (spec.length, spec.mass, boat.state.position[0]) == pytest.approx((21, 3000 * 27, 50))
     assert model["inertia"] == pytest.approx(usual.model[0]["inertia"] * 3**5)
     assert spec.top_speed == pytest.approx(4.6 * math.sqrt(3))
+
+
+def test_the_time_to_grounding_comes_true(tmp_path):
+    sim, boat = launch(
+        start={"north": -150}, world=make_world(tmp_path, lambda north, _: north / 20), tide={"mean": 0.4}
+    )
+    boat.steer(2, heading=0.5)
+    sim.run(30)
+    expected = sim.time + boat.time_to_grounding
+    sim.run(100)
+    assert sim.events[0].time == pytest.approx(expected, abs=0.2)
+    assert launch()[1].time_to_grounding == math.inf

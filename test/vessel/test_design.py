@@ -117,3 +117,37 @@ def test_any_two_of_power_resistance_and_top_speed_give_the_third(known):
     sim.run(100)
     assert (boat.state.speed, boat.design.spec.top_speed) == pytest.approx((3, 3), rel=0.01)
     assert boat.actuators["left"] == pytest.approx(700, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"length": 5.5, "beam": 1.7, "draft": 0.9, "mass": 900}, {"length": 7, "beam": 0.9, "draft": 2, "mass": 750}],
+)
+def test_a_draft_that_includes_a_keel_gives_a_level_stable_boat_of_that_draft(keys):
+    design = load_design(keys)
+    assert design.draft == pytest.approx(keys["draft"], rel=0.01)
+    assert np.abs(design.rest_pose[1:]).max() < 1e-3
+    assert design.floating.metacentric_height(design.rest_pose) > 0.09 * keys["beam"]
+
+
+@pytest.mark.parametrize("propulsion", ["outboard", "propeller_rudder", "twin_thrusters"])
+@pytest.mark.parametrize(
+    ("length", "beam", "mass", "speed"),
+    [(6.5, 2.5, 1200, 12), (6.5, 2.5, 1200, 22), (4.5, 1.7, 500, 18), (1.2, 0.4, 11, 8)],
+)
+def test_a_boat_of_planing_speed_still_reaches_it_upright(length, beam, mass, speed, propulsion):
+    sim, boat = launch({"length": length, "beam": beam, "mass": mass, "top_speed": speed, "propulsion": propulsion})
+    boat.helm(1, 0)
+    sim.run(60)
+    assert boat.state.speed == pytest.approx(speed, rel=0.03)
+
+
+def test_a_mast_and_a_fitting_on_one_side_do_not_change_the_hull(tmp_path):
+    box = trimesh.creation.box
+    fitted = (
+        box([6, 3, 1.2])
+        + box([0.08, 0.08, 4]).apply_translation([0, 0, 2.5])
+        + box([0.05, 0.3, 0.05]).apply_translation([0, 1.6, 0.4])
+    )
+    design = load_design(box_vessel(tmp_path / "hull.stl", fitted))
+    assert (design.draft, design.spec.freeboard) == pytest.approx((0.5, 0.7), rel=0.02)

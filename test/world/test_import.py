@@ -132,8 +132,9 @@ def test_a_file_with_no_water_says_so(tmp_path):
         (soundings((1, 0, 2), "Survey of 3 May, north basin\n\nLatitude,Longitude,Elevation (m)\n", ","), {}),
         ("\ufeff" + soundings(header="LON;LAT;Z\n", separator=";").replace(".", ",").replace("\n", "\r\n;;\r\n"), {}),
         (soundings(header="# lon lat z\n") * 2, {}),
+        (soundings((1, 0, 2), "lat,lon,depth\ndeg,deg,ft\n-,-,-\nN/A,-122,3\n", ",", -1 / 0.3048), {}),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_soundings_as_people_save_them(text, hints, tmp_path):
     (tmp_path / "a.csv").write_bytes(text.encode())

@@ -8,6 +8,7 @@ import numpy as np
 
 from usv_sim.config.files import Source
 from usv_sim.config.vessel import read_vessel
+from usv_sim.errors import SimulationError
 from usv_sim.physics.layout import GRAVITY, Array
 from usv_sim.simulation import Simulation
 
@@ -33,6 +34,12 @@ class Basin:
     def _steps(self, lengths: float) -> int:
         return max(1, round(lengths * self._steps_per_length))
 
+    def _check_upright(self, doing: str) -> None:
+        if self.boat.state.capsized:
+            raise SimulationError(
+                f"{self.boat.design.label}: the boat capsized {doing}. Lower its top_speed or its centre of gravity."
+            )
+
     def lever_for(self, angle_deg: float) -> float:
         """The rudder lever that gives this angle. With nothing to steer, full lever counts as 35°."""
         steered = [*self.spec.rudders.values(), *(item.steering for item in self.spec.propulsors.values())]
@@ -54,6 +61,7 @@ class Basin:
                 and abs(self.boat.state.speed - state.speed) < 4e-6 * self.spec.top_speed
             ):
                 break
+        self._check_upright(f"running straight at {throttle:.0%} throttle")
         return self.boat.state.speed
 
     def speed_curve(self) -> Array:
@@ -94,6 +102,7 @@ class Basin:
             if not steer(rows[-1]):
                 break
             self.sim.step(every)
+        self._check_upright("in a manoeuvre at its trial speed")
         history = np.array(rows)
         cos, sin = math.cos(first), math.sin(first)
         history[:, [NORTH, EAST]] = (history[:, [NORTH, EAST]] - start.position[:2]) @ [[cos, -sin], [sin, cos]]

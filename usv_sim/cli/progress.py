@@ -56,6 +56,8 @@ def print_summary(sim: Simulation, logbook: Logbook, wall_time: float) -> None:
         if sim.scenario.vessels[name].route:
             parts.append("route finished" if name in logbook.finished else "route not finished")
         parts.append(f"{'aground' if state.aground else 'afloat'} at {state.latitude:.6f}, {state.longitude:.6f}")
+        if state.capsized:
+            parts.append("CAPSIZED")
         if not sim.world.contains(*state.position[:2]):
             parts.append("off the map")
         print(f"{name}: {', '.join(parts)}")
@@ -71,5 +73,6 @@ def draw_tracks(sim: Simulation, logbook: Logbook, path: Path) -> None:
             Track(name, track, sim.world.route_of(sim.scenario.vessels[name]), logbook.contacts[name])
             for name, track in logbook.tracks.items()
         ],
+        sim.obstacles.catalogue.placed.values(),
     )
     print(f"Chart: {path}")

@@ -3,6 +3,7 @@
 import importlib.util
 import math
 import os
+import threading
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -38,6 +39,8 @@ def _sail(graph: "Graph", duration: float | None) -> "Logbook":
         return sim.steps >= dynamics.end_step
 
     dynamics.after_period.append(after_period)
+    if not graph.viewer:  # so that Ctrl-C need not wait for matplotlib
+        threading.Thread(target=importlib.import_module, args=["usv_sim.world.chart"]).start()
     began = time.monotonic()
     try:
         graph.spinner.spin(is_over)

@@ -42,6 +42,8 @@ def shipped(kind: str) -> dict[str, Path]:
 
 def locate(kind: str, name: str | os.PathLike[str], folder: Path = Path()) -> Path:
     """The file for a shipped name, or for a path relative to `folder`. A world may be given as its folder."""
+    if not isinstance(name, str | os.PathLike):
+        raise ConfigError(f"A {kind} is a shipped name, a path or a dict, not {name!r}.")
     ours, theirs = shipped(kind), folder / Path(name).expanduser()
     for path in (ours.get(name) if isinstance(name, str) else None, theirs, ours.get(str(name).lower())):
         if path and kind == "world" and os.path.isdir(path):
@@ -94,7 +96,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
         data = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ConfigError(f"{path}{line}: not valid YAML: {error.problem}.") from None
+        hint = " Indent with spaces, not tabs." * ("cannot start any token" in str(error.problem))
+        raise ConfigError(f"{path}{line}: not valid YAML: {error.problem}.{hint}") from None
     except yaml.reader.ReaderError as error:
         raise ConfigError(f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
     except (OSError, ValueError, yaml.YAMLError) as error:
@@ -121,6 +124,9 @@ def _describe(problem: Any) -> str:
         return f"{key}: {problem['ctx']['error']}".removeprefix(": ")
     if problem["type"] == "string_pattern_mismatch":
         return f"{key}: a name starts with a letter, and has only letters, digits and single underscores."
+    if problem["type"] == "model_type":
+        example = "{north: 0, east: 0}" if "points" in problem["loc"] else "{key: value}"
+        return f"{key} is {str(problem['input'])[:60]!r}, but should be keys and values, as in {example}."
     message = problem["msg"].removeprefix("Input ").split(" or instance of")[0]
     return f"{key} is {str(problem['input'])[:60]!r}: {message[0].lower()}{message[1:]}."
 

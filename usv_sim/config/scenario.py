@@ -1,31 +1,21 @@
 """The scenario file."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PrivateAttr, model_validator
 
 from usv_sim.config.files import Source, locate, merged, read_yaml, validate
+from usv_sim.config.obstacles import Collider, Obstacles
+from usv_sim.config.places import Place
 from usv_sim.config.section import Name, Scale, Section, Version, figure
+from usv_sim.config.tide import Tide
 from usv_sim.config.vessel import Payload
-from usv_sim.config.weather import Weather
+from usv_sim.config.weather import Change, Weather
 from usv_sim.config.world import Origin
 
-MAX_DISTANCE = 1e6
 MAX_VESSELS = 10_000
-
-
-class Place(Section):
-    north: float = figure("m", 0.0, ge=-MAX_DISTANCE, le=MAX_DISTANCE)
-    east: float = figure("m", 0.0, ge=-MAX_DISTANCE, le=MAX_DISTANCE)
-    lat: float | None = Field(None, ge=-90, le=90)
-    lon: float | None = Field(None, ge=-180, le=360)
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> "Place":
-        if (self.lat is None) != (self.lon is None) or (self.given("lat") and self.given("north", "east")):
-            raise ValueError("give either north and east, or both lat and lon")
-        return self
 
 
 class Start(Place):
@@ -39,7 +29,7 @@ class Route(Section):
     loop: bool = False
 
 
-class VesselEntry(Section):
+class VesselEntry(Collider):
     model: Any = "patrol"  # a shipped name, a path, or the keys of a vessel file
     scale: Scale = 1.0
     payloads: list[Payload] = Field(default_factory=list)
@@ -65,6 +55,13 @@ class Reach(Place):
     by: float | None = figure("s", None, gt=0)
 
 
+class Fields(Section):
+    """NetCDF forecasts."""
+
+    current: Path | None = None
+    wind: Path | None = None
+
+
 class Scenario(Section):
     version: Version = 1
     description: str = ""
@@ -75,6 +72,12 @@ class Scenario(Section):
     duration: float | None = figure("s", None, gt=0)
     scale: Scale = 1.0
     weather: Weather = Field(default_factory=Weather)
+    forecast: list[Change] = Field(default_factory=list, max_length=10_000)
+    tide: Tide = Field(default_factory=Tide)
+    flow: bool = True
+    fields: Fields = Field(default_factory=Fields)
+    start_time: datetime | None = None
+    obstacles: Obstacles = Field(default_factory=dict)
     vessels: dict[Name, VesselEntry] = Field(min_length=1, max_length=MAX_VESSELS)
     checks: list[Annotated[NoContact | Reach, Field(discriminator="kind")]] = Field(default_factory=list)
 
@@ -90,7 +93,9 @@ class Scenario(Section):
         return str(self._path or "the scenario")
 
     @model_validator(mode="after")
-    def _checks_name_vessels(self) -> "Scenario":
+    def _names_agree(self) -> "Scenario":
+        for name in self.obstacles.keys() & self.vessels.keys():
+            raise ValueError(f"'{name}' names both a vessel and an obstacle")
         for check in self.checks:
             if check.vessel not in self.vessels:
                 raise ValueError(

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from usv_sim.config.units import metres_per
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array
 
 MAX_BYTES = 300_000_000
 _DATA = re.compile(r"""\s*["']?[-+−]?[.,]?\d""")
+_MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
+_UNIT = re.compile(r"[(\[]?(deg\w*|°\w?|dd|utc|gmt|s|h|-|)[)\]]?")
 
 
 @dataclass
@@ -25,6 +28,10 @@ class Table:
         """The first column whose heading starts with one of these words."""
         words = [re.split(r"[^a-z]+", heading)[0] for heading in self.header]
         return next((words.index(name) for name in names if name in words), None)
+
+    def words(self, column: int) -> list[str]:
+        """Those of a column's heading."""
+        return re.findall("[a-z]+", self.header[column]) if column < len(self.header) else []
 
     def refuse(self, row: int, problem: str) -> ConfigError:
         return ConfigError(f"{self.path}, line {self.lines[row]}: {problem}.")
@@ -42,7 +49,9 @@ class Table:
         values = np.empty(len(cells))
         for i, cell in enumerate(cells):
             try:
-                values[i] = float(cell.replace(",", ".").replace("−", "-").strip() or "nan")
+                values[i] = (
+                    np.nan if cell.strip().lower() in _MISSING else float(cell.replace(",", ".").replace("−", "-"))
+                )
             except ValueError:
                 raise self.refuse(i, f"'{cell[:40]}' in column {column + 1} is not a number") from None
         return values
@@ -68,10 +77,16 @@ def read_table(path: Path, least_columns: int) -> Table:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         else:
             cells = line.split(separator)
-        filled = sum(bool(cell.strip()) for cell in cells)
-        if is_comment or (not table.rows and sum(bool(_DATA.match(cell)) for cell in cells) < least_columns):
-            if not table.rows and filled >= least_columns:
-                table.header = [cell.strip().lower() for cell in cells]
+        words = [cell.strip().lower() for cell in cells]
+        numbers = sum(bool(_DATA.match(cell)) for cell in cells)
+        follows_header = len(words) == len(table.header)
+        if _MISSING.issuperset(words) or (is_comment and table.rows):
+            continue
+        if not table.rows and (is_comment or numbers < least_columns - follows_header):
+            if follows_header and all(_UNIT.fullmatch(word) or metres_per(word.strip("()[]")) for word in words):
+                table.header = [f"{heading} {unit}" for heading, unit in zip(table.header, words, strict=True)]
+            elif sum(map(bool, words)) >= least_columns:
+                table.header = words
             continue
         table.rows.append(cells)
         table.lines.append(number)

@@ -1,7 +1,10 @@
 """The `weather` of a scenario."""
 
+from typing import Any
+
 from pydantic import Field
 
+from usv_sim.config.files import merged, validate
 from usv_sim.config.section import Section, figure
 
 
@@ -19,6 +22,7 @@ class Waves(Section):
     spreading: float = Field(10.0, ge=0, le=1000)
     components: int = Field(64, ge=64, le=1024)
     regular: bool = False
+    sheltered: bool = True
 
 
 class Current(Section):
@@ -30,3 +34,16 @@ class Weather(Section):
     wind: Wind = Field(default_factory=Wind)
     waves: Waves = Field(default_factory=Waves)
     current: Current = Field(default_factory=Current)
+
+    def changed(self, changes: dict[str, Any]) -> "Weather":
+        return validate(Weather, merged(self.model_dump(), changes), "weather")
+
+
+class Change(Weather):
+    """An entry of a forecast. Only the keys that it gives change."""
+
+    at: float = Field(ge=0, le=1e9)
+    over: float = Field(60.0, ge=0, le=1e9)
+
+    def edits(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True, exclude={"at", "over"})

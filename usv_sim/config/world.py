@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from usv_sim.config.obstacles import Obstacles
 from usv_sim.config.section import AnyCase, Section, Version
 from usv_sim.physics.layout import MAX_PATCHES
 
@@ -39,5 +40,6 @@ class WorldFile(Section):
     grid: Grid | None = None  # without one the sea is flat, deep and endless
     bottom: Bottom = "sand"
     patches: list[Patch] = Field(default_factory=list, max_length=MAX_PATCHES)
+    obstacles: Obstacles = Field(default_factory=dict)
     source: str = ""
     credit: str = ""

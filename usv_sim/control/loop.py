@@ -2,10 +2,12 @@
 
 from usv_sim.control.autopilot import run_autopilot
 from usv_sim.control.layout import MANUAL
+from usv_sim.physics.bodies.collide import collide, find_neighbours
+from usv_sim.physics.bodies.floats import move_floats
 from usv_sim.physics.compiler import entry
 from usv_sim.physics.layout import Array
 from usv_sim.physics.step import step_vessel
-from usv_sim.physics.weather import wind_at
+from usv_sim.physics.weather import Surroundings, moment_at
 
 
 @entry
@@ -13,19 +15,33 @@ def advance(
     scenes: Array,
     waves: Array,
     heights: Array,
+    fields: Array,
     models: Array,
     states: Array,
     pilots: Array,
     intents: Array,
     waypoints: Array,
+    arenas: Array,
+    bodies: Array,
+    pairs: Array,
+    index: Array,
     steps: int,
 ) -> int:
-    """Take `steps` steps and return 0, or stop after one that flagged an event and return minus the steps taken."""
-    scene = scenes[0]
-    for taken in range(1, steps + 1):
-        time = scene.steps * scene.step
-        wind = wind_at(scene, time + 0.5 * scene.step)
-        events = 0
+    """Returns -1 after all the steps. Otherwise it needs Python, and returns how many it took.
+
+    That is after a step that flagged an event, or before one for which `pairs` is too short.
+    """
+    scene, arena = scenes[0], arenas[0]
+    around = Surroundings(scene, waves, heights, fields)
+    for taken in range(steps):
+        time, events = scene.steps * scene.step, 0
+        now = moment_at(around, time + 0.5 * scene.step)
+        if bodies.size > 1:
+            find_neighbours(arena, bodies, pairs, index, states, time, scene.step)
+            if arena.is_full:
+                return taken
+            move_floats(around, now, arena, bodies, index)
+            events = collide(arena, bodies, pairs, index, models, states, now.level, time, scene.step)
         for i in range(states.size):
             model, state, intent = models[i], states[i], intents[i]
             if intent.mode != MANUAL:
@@ -34,9 +50,9 @@ def advance(
                     intent.due, intent.waited = pilots[i].interval, 0
                 intent.due -= 1
                 intent.waited += 1
-            step_vessel(scene, waves, heights, model, state, time, wind)
+            step_vessel(around, now, model, state)
             events |= state.events
         scene.steps += 1
         if events:
-            return -taken
-    return 0
+            return taken + 1
+    return -1

@@ -20,7 +20,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wra
 
 
 @cache
-def _cache_folder(package: str) -> Path:
+def cache_folder(package: str) -> Path:
     """numba's cache misses an edit to a callee in another file, so key it by every file that a kernel may call."""
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())  # type: ignore[attr-defined]
     for folder in sorted({"physics", package}):
@@ -34,6 +34,11 @@ def kernel(function: Function) -> Function:
     return numba.njit(fastmath=_ARITHMETIC, forceinline=True, **_OPTIONS)(function)
 
 
+def subroutine(function: Function) -> Function:
+    """Compile a kernel that is too large, or used in too many places, to be worth inlining."""
+    return numba.njit(fastmath=_ARITHMETIC, **_OPTIONS)(function)
+
+
 def vector_kernel(function: Function) -> Function:
     """Compile a kernel whose sums may be reordered, which lets LLVM vectorise them."""
     return numba.njit(fastmath=_ARITHMETIC | {"reassoc"}, forceinline=True, **_OPTIONS)(function)
@@ -42,7 +47,7 @@ def vector_kernel(function: Function) -> Function:
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result in the user's cache."""
     config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(_cache_folder(function.__module__.split(".")[1]))
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder(function.__module__.split(".")[1]))
     try:
         return numba.njit(fastmath=_ARITHMETIC, cache=True, nogil=True, **_OPTIONS)(function)
     finally:
@@ -57,7 +62,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.told and event.data["dispatcher"].py_func.__module__.startswith("usv_sim."):
             self.told = True
-            print("usv_sim: compiling. This happens once, and takes up to half a minute.", file=sys.stderr)
+            print("usv_sim: compiling for first use. This can take half a minute.", file=sys.stderr)
 
     def on_end(self, event: Any) -> None:
         pass

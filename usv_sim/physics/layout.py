@@ -26,6 +26,8 @@ CAUSES = ("gravity", "buoyancy", "waves", "hull", "propeller", "rudder", "wind",
 CELLS = 40  # in the starboard half of a hull
 WAVES_PER_BLOCK = 64
 GUSTS = 32
+CONSTITUENTS = 40
+MAX_LAYERS = 3
 THRUST_TABLE = 129
 MAX_POINTS = 64
 MAX_PATCHES = 32
@@ -158,21 +160,40 @@ STATE = record(
     phases=("f4", WAVES_PER_BLOCK),  # working space for the sea
 )
 
+# Pairs of float32 in an array of fields, by frame, row and column. With no frames there is no grid.
+GRID = record(
+    "first_frame frames_per_unit",
+    "offset frames rows columns",
+    row=("f8", 6),  # the index, as a sum of 1, north, east, north², east² and north east
+    column=("f8", 6),
+)
+
 # Phases are in turns and float64, so that they stay exact far from the origin and late in a run.
 WAVE_BLOCK = record(
+    "weight_before weight_after sea_height peak_k",  # the last two are of the whole sea that it is a part of
+    shelter=GRID,
     **dict.fromkeys(("turns_north", "turns_east", "frequency", "phase"), ("f8", WAVES_PER_BLOCK)),
     **dict.fromkeys(("amplitude", "k_north", "k_east", "k", "omega", "g_over_omega"), ("f4", WAVES_PER_BLOCK)),
 )
 
 WEATHER = record(
-    "wave_height",
-    "gusty first_block",
+    "weight_before weight_after",
+    "gusty",
     wind=("f8", 2),  # the velocity of the air, north and east
     current=("f8", 2),
     gust_frequency=("f8", GUSTS),
     gust_phase=("f8", GUSTS),
     gust_along=("f4", GUSTS),  # amplitudes, as fractions of the mean wind
     gust_across=("f4", GUSTS),
+)
+
+# Levels at even intervals in the array of fields, or else a mean and constituents.
+TIDE = record(
+    "mean start interval",
+    "offset rows is_harmonic",
+    frequency=("f8", CONSTITUENTS),
+    phase=("f8", CONSTITUENTS),
+    amplitude=("f4", CONSTITUENTS),
 )
 
 # Row 0, column 0 of the heights is at (north, east); rows run north and columns east.
@@ -183,10 +204,11 @@ TERRAIN = record(
 )
 
 SCENE = record(
-    "step blend_start blend_time",
-    "steps same_waves",
+    "step blend_start blend_time shore_depth",  # the flow dies away in water shallower than this
+    "steps layer_count has_flow",
     drift=("f8", 2),  # how far the current had carried the sea at blend_start
-    before=WEATHER,
-    after=WEATHER,
+    layers=(WEATHER, MAX_LAYERS),
+    tide=TIDE,
     terrain=TERRAIN,
+    **dict.fromkeys(("offshore_flow", "flood", "ebb", "current_forecast", "wind_forecast"), GRID),
 )

@@ -7,12 +7,24 @@ import numpy as np
 from numpy import float32 as f32
 
 from usv_sim.physics.compiler import entry, kernel, vector_kernel
+from usv_sim.physics.grids import sample_grid
 from usv_sim.physics.layout import WAVES_PER_BLOCK, Array, Matrix3, Record, Vector2, Vector3
-from usv_sim.physics.terrain import sample
 from usv_sim.physics.trig import sin_cos
-from usv_sim.physics.weather import blend_at, current_at, drift_at
+from usv_sim.physics.weather import Moment, Surroundings, current_at, depth_at, moment_at, weight_at
 
 BREAKING_RATIO = 0.55  # the largest significant height per metre of depth
+_MOST_SHOALING = 1.6
+
+
+def _shoaling_table() -> Array:
+    """The linear shoaling coefficient, against the square root of the deep-water k times the depth, from 0 to 2."""
+    kh = np.linspace(1e-3, 6, 2000)
+    coefficient = (np.tanh(kh) * (1 + 2 * kh / np.sinh(2 * kh))) ** -0.5
+    table = np.interp(np.linspace(0, 2, 65), np.sqrt(kh * np.tanh(kh)), np.minimum(coefficient, _MOST_SHOALING))
+    return np.append(table[:-1], [1.0, 1.0])
+
+
+_SHOALING = _shoaling_table()
 
 
 class Water(NamedTuple):
@@ -38,12 +50,17 @@ def _find_phases(block: Record, north: float, east: float, time: float, phases: 
 
 
 @kernel
-def _block_weight(scene: Record, index: int, blend: float, depth: float) -> float:
-    """The share of a block that is in the sea: it fades with a change of weather, and in water too shallow for it."""
-    is_new = index >= scene.after.first_block
-    height = scene.after.wave_height if is_new else scene.before.wave_height
-    share = 1.0 if scene.same_waves else blend if is_new else 1.0 - blend
-    return share * min(1.0, max(0.0, BREAKING_RATIO * depth / height))
+def _block_weight(block: Record, fields: Array, now: Moment, place: Vector2, depth: float) -> float:
+    """Its height here over that in the open sea: it fades in or out, is sheltered, shoals, and breaks."""
+    weight, gain = weight_at(block, now.blend), 1.0
+    if weight == 0.0 or depth <= 0.0:
+        return 0.0
+    if block.peak_k * depth < 4.0:
+        at = 32.0 * math.sqrt(block.peak_k * depth)
+        gain = _SHOALING[int(at)] + (at - int(at)) * (_SHOALING[int(at) + 1] - _SHOALING[int(at)])
+    if block.shelter.frames:
+        gain *= sample_grid(block.shelter, fields, place[0], place[1], 0.0)[0]
+    return weight * min(gain, BREAKING_RATIO * depth / block.sea_height)
 
 
 @vector_kernel
@@ -106,35 +123,31 @@ def _add_turned(total: Vector2, bow: Vector2, weight: float, x: float, y: float)
 
 @kernel
 def water_under(
-    scene: Record,
-    waves: Array,
-    heights: Array,
-    model: Record,
-    state: Record,
-    position: Vector3,
-    turn: Matrix3,
-    time: float,
+    around: Surroundings, now: Moment, later: float, model: Record, state: Record, position: Vector3, turn: Matrix3
 ) -> Water:
+    """`later` is the time since `now`."""
+    waves = around.waves
     place = position[0] + turn[0][0] * model.waterplane_x, position[1] + turn[1][0] * model.waterplane_x
-    elevation = rise = rise_rate = 0.0
+    depth = depth_at(around, now, place[0], place[1]) if waves.size or around.scene.has_flow else 0.0
+    elevation, rise, rise_rate = now.level, 0.0, 0.0
     slope = slope_rate = orbital = (0.0, 0.0)
     if waves.size:
         level = math.sqrt(turn[0][0] ** 2 + turn[1][0] ** 2)
         bow = (turn[0][0] / level, turn[1][0] / level) if level > 1e-9 else (1.0, 0.0)
-        depth = -sample(scene.terrain, heights, place[0], place[1])[0]
-        blend, drift = blend_at(scene, time), drift_at(scene, time)
-        for index in range(waves.size):
-            weight = _block_weight(scene, index, blend, depth)
+        north, east = place[0] - now.drift[0] - later * now.current[0], place[1] - now.drift[1] - later * now.current[1]
+        for block in waves:
+            weight = _block_weight(block, around.fields, now, place, depth)
             if weight > 0.0:
-                _find_phases(waves[index], place[0] - drift[0], place[1] - drift[1], time, state.phases)
-                sums = _felt_block(waves[index], model, bow, state.phases)
+                _find_phases(block, north, east, now.time + later, state.phases)
+                sums = _felt_block(block, model, bow, state.phases)
                 elevation += weight * sums[0]
                 rise += weight * sums[1]
                 rise_rate += weight * sums[2]
                 slope = _add_turned(slope, bow, weight, sums[3], sums[4])
                 slope_rate = _add_turned(slope_rate, bow, weight, sums[5], sums[6])
                 orbital = _add_turned(orbital, bow, weight, sums[7], sums[8])
-    return Water(waves.size > 0, place, elevation, slope, slope_rate, current_at(scene, time), orbital, rise, rise_rate)
+    current = current_at(around, now, place, depth)
+    return Water(waves.size > 0, place, elevation, slope, slope_rate, current, orbital, rise, rise_rate)
 
 
 @vector_kernel
@@ -150,20 +163,29 @@ def _surface_block(block: Record, phases: Array) -> tuple[Any, ...]:
 
 @entry
 def surface_many(
-    scenes: Array, waves: Array, heights: Array, north: Array, east: Array, time: float, phases: Array, out: Array
+    scenes: Array,
+    waves: Array,
+    heights: Array,
+    fields: Array,
+    north: Array,
+    east: Array,
+    time: float,
+    phases: Array,
+    out: Array,
 ) -> None:
-    """Fill each row of `out` with the surface's height above the datum, and its slope to the north and the east."""
-    scene = scenes[0]
-    blend, drift = blend_at(scene, time), drift_at(scene, time)
-    for point in range(north.size):
-        depth = -sample(scene.terrain, heights, north[point], east[point])[0]
-        elevation = slope_north = slope_east = 0.0
-        for index in range(waves.size):
-            weight = _block_weight(scene, index, blend, depth)
+    """Fill each row of `out`; see `Sea.surface`."""
+    around = Surroundings(scenes[0], waves, heights, fields)
+    now = moment_at(around, time)
+    for i in range(north.size):
+        depth = depth_at(around, now, north[i], east[i])
+        elevation, slope_north, slope_east, height = now.level, 0.0, 0.0, 0.0
+        for block in waves:
+            weight = _block_weight(block, fields, now, (north[i], east[i]), depth)
             if weight > 0.0:
-                _find_phases(waves[index], north[point] - drift[0], east[point] - drift[1], time, phases)
-                sums = _surface_block(waves[index], phases)
+                _find_phases(block, north[i] - now.drift[0], east[i] - now.drift[1], time, phases)
+                sums = _surface_block(block, phases)
                 elevation += weight * sums[0]
                 slope_north += weight * sums[1]
                 slope_east += weight * sums[2]
-        out[point, 0], out[point, 1], out[point, 2] = elevation, slope_north, slope_east
+                height = max(height, weight * block.sea_height)
+        out[i, 0], out[i, 1], out[i, 2], out[i, 3], out[i, 4] = elevation, slope_north, slope_east, height, depth

@@ -28,6 +28,12 @@ def _quantiles(values: Array, density: Array, shares: Array) -> Array:
     return np.interp(shares, (total - density / 2) / total[-1], values)
 
 
+def spread(spreading: float, shares: Array) -> Array:
+    """The angles from the mean direction below which these shares of a cos-2s sea's energy lie."""
+    offsets = np.linspace(-math.pi, math.pi, 1441)
+    return _quantiles(offsets, np.cos(offsets / 2) ** (2 * spreading) + 1e-12, shares)
+
+
 def irregular_sea(
     height: float, period: float, bearing: float, peakedness: float, spreading: float, count: int, seed: int
 ) -> Array:
@@ -40,10 +46,9 @@ def irregular_sea(
     relative = np.linspace(0.5, 3.0, 1000)
     shares = (np.arange(count) + random.uniform(0.2, 0.8, count)) / count
     omega = _quantiles(relative, jonswap(relative, peakedness), shares) * math.tau / period
-    offsets = np.linspace(-math.pi, math.pi, 1441)
     # Golden-ratio steps give every band of frequencies the whole fan of directions.
     shares = (random.uniform() + np.arange(count) * (math.sqrt(5) - 1) / 2) % 1
-    direction = bearing + _quantiles(offsets, np.cos(offsets / 2) ** (2 * spreading) + 1e-12, shares)
+    direction = bearing + spread(spreading, shares)
     return wave_blocks(np.full(count, height / math.sqrt(8 * count)), omega, direction, random.uniform(size=count))
 
 

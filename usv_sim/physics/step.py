@@ -25,10 +25,11 @@ from usv_sim.physics.frames import (
     vector,
     wrench_at,
 )
-from usv_sim.physics.layout import DIVERGED, GRAVITY, Array, Matrix3, Record, Vector2, Vector3, Vector6
+from usv_sim.physics.layout import DIVERGED, GRAVITY, Matrix3, Record, Vector2, Vector3, Vector6
 from usv_sim.physics.rigid_body import accelerate, added_momentum, attitude_rate, coriolis
 from usv_sim.physics.sea import Water, water_under
 from usv_sim.physics.servos import move_servos
+from usv_sim.physics.weather import Moment, Surroundings, wind_at
 
 MAX_SUBSTEPS = 1000
 
@@ -60,14 +61,14 @@ def loads_on(
     later: float,
 ) -> Loads:
     """`later` is the time since the instant that `water` describes."""
-    depth, down, surging = position[2], turn[2], (0.0, 0.0, 0.0)
+    depth, down, surging = position[2] + water.elevation, turn[2], (0.0, 0.0, 0.0)
     stream = plus(times(turn[0], water.current[0]), times(turn[1], water.current[1]))
     spin = velocity[3:]
     if water.is_wavy:
         slope = water.slope[0] + later * water.slope_rate[0], water.slope[1] + later * water.slope_rate[1]
         north = position[0] - water.place[0] - later * water.current[0]
         east = position[1] - water.place[1] - later * water.current[1]
-        depth += water.elevation + later * water.rise + slope[0] * north + slope[1] * east
+        depth += later * water.rise + slope[0] * north + slope[1] * east
         down = to_body(turn, (slope[0], slope[1], 1.0))
         surging = to_body(turn, (-GRAVITY * slope[0], -GRAVITY * slope[1], -water.rise_rate))
         orbital = to_body(turn, (water.orbital[0], water.orbital[1], -water.rise))
@@ -85,7 +86,7 @@ def loads_on(
         wrench_at(vector(model.center_of_gravity), times(turn[2], model.mass * GRAVITY)),
         pressure,
         added_momentum(model, (*stream_rate, 0.0, 0.0, 0.0)),
-        times6(hull_force(model, through_water, flow), wet),
+        hull_force(model, through_water, flow, wet),
         propeller,
         rudder,
         wind,
@@ -153,13 +154,12 @@ def _runge_kutta(model: Record, state: Record, water: Water, wind: Vector6, h: f
 
 
 @kernel
-def step_vessel(
-    scene: Record, waves: Array, heights: Array, model: Record, state: Record, time: float, wind: Vector2
-) -> None:
-    """Advance by `scene.step`, in as many parts as the vessel's fastest mode needs.
+def step_vessel(around: Surroundings, now: Moment, model: Record, state: Record) -> None:
+    """Advance by `scene.step`, in as many parts as the vessel's fastest mode needs. `now` is its middle.
 
     The sea, the actuators and the wind's load are found once in each part; all else is in each RK4 stage.
     """
+    scene = around.scene
     u, v, w, p, q, r = unpack(state.motion)[2]
     speed = abs(u) + abs(v) + abs(w) + model.length * (abs(p) + abs(q) + abs(r))
     rate = model.rate + model.rate_per_speed * speed
@@ -178,6 +178,7 @@ def step_vessel(
         position, attitude, velocity = unpack(state.motion)
         turn = rotation(attitude)
         halfway = plus(position, times(to_world(turn, velocity[:3]), 0.5 * h))
-        water = water_under(scene, waves, heights, model, state, halfway, turn, time + (part + 0.5) * h)
+        water = water_under(around, now, (part + 0.5) * h - 0.5 * scene.step, model, state, halfway, turn)
+        wind = wind_at(around, now, water.place)
         _runge_kutta(model, state, water, wind_on(model, water, wind, turn, velocity), h)
-        find_contacts(scene.terrain, heights, model.shape, state, scene.step, h)
+        find_contacts(scene.terrain, around.heights, model.shape, state, scene.step, h)

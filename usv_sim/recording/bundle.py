@@ -1,5 +1,6 @@
 """A scenario copied into one folder with all that it refers to, so that a recording opens anywhere, at any time."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,11 @@ def save_bundle(scenario: Scenario, recording: Path) -> None:
     world = World.load(scenario.world, scenario.folder)
     save_world(world, folder / "worlds" / world.name, chart=False)
     data: dict[str, Any] = scenario.model_dump(mode="json", exclude_unset=True) | {"world": f"worlds/{world.name}"}
+    for section, key in (("tide", "table"), ("fields", "current"), ("fields", "wind")):
+        if isinstance(path := getattr(getattr(scenario, section), key), Path):
+            data[section][key] = Path(
+                shutil.copyfile(scenario.folder / path, folder / f"{section}.{key}{path.suffix}")
+            ).name
     files: dict[str, str] = {}
     for name, entry in scenario.vessels.items():
         if (key := repr(entry.model)) not in files:

@@ -1,60 +1,135 @@
-"""The node that watches for contact, and for too little water."""
+"""The node that keeps the chart, watches for contact and for too little water, and takes edits to the obstacles."""
 
+import array
 import json
+import math
 from functools import partial
 from typing import Any
 
 import numpy as np
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import OccupancyGrid, Odometry
 from std_msgs.msg import Bool, Float64, String
+from visualization_msgs.msg import Marker, MarkerArray
 
+from usv_sim.config.conditions import Conditions
+from usv_sim.config.obstacles import ObstacleChanges, ObstacleEdit, ObstaclePlaces
 from usv_sim.errors import CommandError
 from usv_sim.physics.probe import least_clearance
-from usv_sim.recording.fields import json_of, motion_of, seconds_of
+from usv_sim.recording.fields import json_of, model_of, motion_of, seconds_of
 from usv_sim.ros import frames
-from usv_sim.ros.messages import EVENTS, LATCHED, NEWEST, STREAM
+from usv_sim.ros.markers import marker_of
+from usv_sim.ros.messages import EVENTS, LATCHED, NEWEST, STREAM, set_xyz, stamp_at
 from usv_sim.ros.node import SimNode, run_alone
-from usv_sim.vessel.design import load_designs
-from usv_sim.world.world import World
+from usv_sim.simulation.pilotage import no_go_map, time_to_grounding
+from usv_sim.vessel.design import Design, load_designs
+from usv_sim.world.obstacles import Catalogue
+from usv_sim.world.sea import Sea
 
 CLEARANCE_PERIOD = 0.1  # s of simulated time
+MAP_TIDE_STEP = 0.1  # m; the map is drawn for the level rounded down to this
+_TICK = 0.2  # s of wall time between looks at whether the chart has changed
+_TOPICS = {
+    "contacts": (String, EVENTS),
+    "aground": (Bool, LATCHED),
+    "clearance": (Float64, STREAM),
+    "time_to_grounding": (Float64, STREAM),
+    "map": (OccupancyGrid, LATCHED),
+}
 
 
 class Collision(SimNode):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         super().__init__("collision", parameters)
         scenario = self.read_scenario()
-        self._world, self._designs = World.of(scenario), load_designs(scenario)
-        self._contacts, self._aground, self._clearance = {}, {}, {}
+        self._sea, self._designs = Sea(scenario, with_current=False), load_designs(scenario)
+        self._catalogue = Catalogue(scenario, self._sea.world)
+        self._stamp = 0.0
+        self._places: dict[str, tuple[float, float]] = {}
         self._last_period: dict[str, int] = {}
-        for name in scenario.vessels:
-            self._contacts[name] = self.create_publisher(String, f"{name}/contacts", EVENTS)
-            self._aground[name] = self.create_publisher(Bool, f"{name}/aground", LATCHED)
-            self._clearance[name] = self.create_publisher(Float64, f"{name}/clearance", STREAM)
-            self._aground[name].publish(Bool(data=False))
+        self._mapped: tuple[Any, ...] = ()
+        self._marked: tuple[Any, ...] = ()
+        self._send = {
+            name: {
+                topic: self.create_publisher(kind, f"{name}/{topic}", qos).publish
+                for topic, (kind, qos) in _TOPICS.items()
+            }
+            for name in scenario.vessels
+        }
+        for name, send in self._send.items():
+            send["aground"](Bool(data=False))
             self.listen(Odometry, f"{name}/odom_ned", partial(self._on_odometry, name), NEWEST)
+        self._send_markers = self.create_publisher(MarkerArray, "/collision/markers", LATCHED).publish
+        self._send_edit = self.create_publisher(String, "/sim/obstacle_edits", STREAM).publish
+        self.listen(String, "/collision/edit", self._on_edit, STREAM)
         self.listen(String, "/sim/events", self._on_event, EVENTS)
+        self.listen(String, "/sim/conditions", lambda message: self._sea.change(model_of(Conditions, message)), LATCHED)
+        self.listen(
+            String, "/sim/obstacles", lambda message: self._catalogue.adopt(model_of(ObstacleChanges, message)), LATCHED
+        )
+        self.listen(String, "/sim/obstacle_places", self._on_places, LATCHED)
+        self.create_timer(_TICK, self._publish_chart)
+        self._publish_chart()
+
+    @property
+    def _time(self) -> float:
+        return self._stamp - self._sea.conditions.epoch
+
+    def _on_edit(self, message: String) -> None:
+        model_of(ObstacleEdit, message)  # whether its names are there is for `dynamics` to say, at the step
+        self._send_edit(message)
+
+    def _on_places(self, message: String) -> None:
+        self._places = model_of(ObstaclePlaces, message).places
 
     def _on_event(self, message: String) -> None:
         event = json_of(message)
         try:
-            name, kind = event["vessel"], event["kind"]
-            if kind not in ("contact_begin", "contact_end"):
-                return
-            event |= {key: frames.world_vector(event[key]) for key in ("position", "normal")}
-            self._contacts[name].publish(String(data=json.dumps(event | {"frame_id": frames.MAP_FRAME})))
+            send, kind = self._send[event["vessel"]], event["kind"]
+            event |= {key: event[key] and frames.world_vector(event[key]) for key in ("position", "normal")}
+            is_ground = event["other_kind"] == "ground"
         except (KeyError, IndexError, TypeError) as error:
             raise CommandError(f"It is not an event of this scenario ({error!r}).") from None
-        self._aground[name].publish(Bool(data=kind == "contact_begin"))
+        if kind != "route_finished":
+            send["contacts"](String(data=json.dumps(event | {"frame_id": frames.MAP_FRAME})))
+        if is_ground:
+            send["aground"](Bool(data=kind == "contact_begin"))
 
     def _on_odometry(self, name: str, message: Odometry) -> None:
-        period = int(seconds_of(message.header.stamp) / CLEARANCE_PERIOD + 1e-6)
+        self._stamp = seconds_of(message.header.stamp)
+        period = int(self._stamp / CLEARANCE_PERIOD + 1e-6)
         if period != self._last_period.get(name) and np.isfinite(motion := motion_of(message)).all():
             self._last_period[name] = period
-            clearance = least_clearance(
-                self._world.terrain, self._world.heights, self._designs[name].hull.points, motion
-            )
-            self._clearance[name].publish(Float64(data=clearance))
+            world, design, send = self._sea.world, self._designs[name], self._send[name]
+            send["clearance"](Float64(data=least_clearance(world.terrain, world.heights, design.hull.points, motion)))
+            send["time_to_grounding"](Float64(data=time_to_grounding(self._sea, design, motion, self._time)))
+
+    def _publish_chart(self) -> None:
+        step = MAP_TIDE_STEP * self._sea.world.scale
+        level, changes = math.floor(self._sea.level(self._time) / step + 1e-6) * step, self._catalogue.changes
+        if self._mapped != (level, changes):
+            self._mapped, grids = (level, changes), {}
+            for name, design in self._designs.items():
+                if id(design) not in grids:
+                    grids[id(design)] = self._grid(level, design)
+                self._send[name]["map"](grids[id(design)])
+        if self._marked != (level, changes, self._places):
+            self._marked = level, changes, self._places
+            markers = [Marker(action=Marker.DELETEALL)]
+            for name, item in self._catalogue.placed.items():
+                north, east = self._places.get(name, (item.north, item.east))
+                markers.append(
+                    marker_of(name, item, (north, east, -item.spec.elevation - level * (item.spec.motion != "fixed")))
+                )
+            self._send_markers(MarkerArray(markers=markers))
+
+    def _grid(self, level: float, design: Design) -> OccupancyGrid:
+        chart, grid = no_go_map(self._sea, level, design, self._catalogue.placed.values()), OccupancyGrid()
+        grid.header.stamp, grid.header.frame_id = stamp_at(self._stamp), frames.MAP_FRAME
+        grid.info.height, grid.info.width = chart.is_blocked.shape
+        grid.info.resolution = float(chart.cell)
+        set_xyz(grid.info.origin.position, frames.world_vector((chart.south, chart.west, 0.0)))
+        grid.data = array.array("b", (chart.is_blocked.view(np.int8) * np.int8(100)).tobytes())
+        return grid
 
 
 def main() -> None:

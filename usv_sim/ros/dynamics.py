@@ -1,7 +1,5 @@
 """The node that owns the Simulation and the clock."""
 
-import dataclasses
-import json
 import math
 import time
 from collections.abc import Callable
@@ -17,15 +15,15 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from usv_sim.config.conditions import Conditions
 from usv_sim.errors import ConfigError, UsvSimError
 from usv_sim.recording.fields import json_of
+from usv_sim.ros.announcer import Announcer
 from usv_sim.ros.graph import parse_speed
 from usv_sim.ros.messages import EVENTS, LATCHED, STREAM, stamp_at
 from usv_sim.ros.node import SimNode, positive, run_alone
 from usv_sim.ros.vessel_inputs import VesselInputs
 from usv_sim.ros.vessel_outputs import VesselOutputs
-from usv_sim.simulation import Event, Simulation
+from usv_sim.simulation import Simulation
 from usv_sim.simulation.authority import Authority
 
 ODOMETRY_PERIOD = 0.02  # s of simulated time
@@ -42,8 +40,6 @@ class Dynamics(SimNode):
         self.paused = bool(self.parameter("paused", False, "Start paused, until /sim/resume or /sim/step"))
         self.end_step = math.inf  # the clock stops here
         self.after_period: list[Callable[[], None]] = []
-        self._epoch = 0.0
-        self._announced: Conditions | None = None
         self._period = max(1, round(ODOMETRY_PERIOD / sim.time_step))
         self._owed, self._last_tick = 0.0, time.monotonic()
         self.recorder = None
@@ -53,16 +49,15 @@ class Dynamics(SimNode):
             self.recorder = Recorder(Path(path), sim.scenario, self.get_logger().error)
 
         self._send_clock = self._advertise(Clock, "/clock", STREAM)
-        self._send_conditions = self._advertise(String, "/sim/conditions", LATCHED)
-        self._send_event = self._advertise(String, "/sim/events", EVENTS)
-        self._advertise(String, "/sim/scenario", LATCHED)(String(data=sim.scenario.model_dump_json(exclude_unset=True)))
+        self._announcer = Announcer(sim, self._advertise)
+        self._announcer.publish_scenario()
         self.authorities = {name: Authority(boat, 1.0) for name, boat in sim.vessels.items()}
         self._outputs = []
         for authority in self.authorities.values():
             self._outputs.append(outputs := VesselOutputs(authority, self._advertise))
             VesselInputs(authority, partial(self._take, outputs), self.warn)
         self._take(None, String, "/environment/edits", lambda edit: sim.set_weather(**json_of(edit)), LATCHED)
-        sim.on_event.append(self._on_event)
+        self._take(None, String, "/sim/obstacle_edits", lambda edit: sim.obstacles.edit(json_of(edit)), STREAM)
 
         for name, default, description in (
             ("speed", "1", "Simulated seconds per second, or max"),
@@ -84,7 +79,7 @@ class Dynamics(SimNode):
     @property
     def clock(self) -> float:
         """It goes on through a reset, since filters break when time goes back."""
-        return self._epoch + self.sim.time
+        return self._announcer.epoch + self.sim.time
 
     def _record(self, topic: str, kind: type, data: bytes) -> None:
         if self.recorder:
@@ -123,7 +118,7 @@ class Dynamics(SimNode):
                     self._owed -= 1
                     self._advance(self.sim.steps + 1)
                 outputs.publish_control(stamp_at(self.clock))
-            self._announce_conditions()
+            self._announcer.publish_changes()
 
         self.listen(kind, topic, take, qos)
 
@@ -165,24 +160,16 @@ class Dynamics(SimNode):
 
     def _reset(self) -> None:
         self.sim.end_contacts()
-        self._epoch = self.clock + self.sim.time_step
+        self._announcer.epoch = self.clock + self.sim.time_step
         self.sim.reset()
         for authority in self.authorities.values():
             authority.reset()
         self._publish()
 
-    def _on_event(self, event: Event) -> None:
-        self._send_event(String(data=json.dumps(dataclasses.asdict(event) | {"time": self._epoch + event.time})))
-
-    def _announce_conditions(self) -> None:
-        if self.sim.sea.conditions is not self._announced:
-            self._announced = conditions = self.sim.sea.conditions
-            self._send_conditions(String(data=conditions.model_copy(update={"epoch": self._epoch}).model_dump_json()))
-
     def _publish(self) -> None:
         stamp = stamp_at(self.clock)
         self._send_clock(Clock(clock=stamp))
-        self._announce_conditions()
+        self._announcer.publish_changes()
         for outputs in self._outputs:
             outputs.publish_state(stamp)
 

@@ -10,7 +10,7 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
 
 from usv_sim.config.conditions import Conditions
-from usv_sim.config.files import merged, validate
+from usv_sim.config.files import merged
 from usv_sim.config.weather import Weather
 from usv_sim.errors import UsvSimError
 from usv_sim.recording.fields import model_of, seconds_of
@@ -18,7 +18,6 @@ from usv_sim.ros import frames
 from usv_sim.ros.messages import LATCHED, NEWEST, STREAM, set_xyz
 from usv_sim.ros.node import SimNode, run_alone
 from usv_sim.world.sea import Sea
-from usv_sim.world.world import World
 
 VECTOR_PERIOD = 0.1  # s of simulated time
 PARAMETERS = {
@@ -42,8 +41,8 @@ class Environment(SimNode):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         super().__init__("environment", parameters)
         scenario = self.read_scenario()
-        self._sea = Sea(World.of(scenario), Conditions.at_start(scenario))
-        self._edits: dict[str, Any] = {}  # all since the last reset, so that the newest message is enough
+        self._sea = Sea(scenario, with_current=False)
+        self._edits: dict[str, Any] = {}  # all that are not yet applied, so that the newest message is enough
         self._is_adopting = False
         self._last_period: int | None = None
         self._send_edits = self.create_publisher(String, "/environment/edits", LATCHED).publish
@@ -64,7 +63,7 @@ class Environment(SimNode):
         for name, value in values.items():
             section, key = name.split(".")
             edits = merged(edits, {section: {key: value}})
-        validate(Weather, merged(self._sea.conditions.weather.model_dump(), edits), "weather")
+        self._sea.conditions.weather.changed(edits)
         if values:
             self._edits = edits
             self._send_edits(String(data=json.dumps(edits)))
@@ -79,12 +78,14 @@ class Environment(SimNode):
 
     def _on_conditions(self, message: String) -> None:
         conditions = model_of(Conditions, message)
-        if conditions.epoch != self._sea.conditions.epoch:
+        # Edits are over once they have been applied, or a later one would undo what the forecast has changed since.
+        is_applied = conditions.weather.changed(self._edits).model_dump() == conditions.weather.model_dump()
+        if is_applied or conditions.epoch != self._sea.conditions.epoch:
             self._edits = {}
         self._sea.change(conditions)
         self._send_conditions(message)
         # After a reset or a restart, the parameters should tell the truth.
-        weather = validate(Weather, merged(conditions.weather.model_dump(), self._edits), "weather")
+        weather = conditions.weather.changed(self._edits)
         self._is_adopting = True
         self.set_parameters([Parameter(name, value=value) for name, value in _values(weather).items()])
         self._is_adopting = False

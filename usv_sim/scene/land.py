@@ -39,7 +39,7 @@ def _ground_color(height: float, steepness: float, broad: float, fine: float, gr
     strata = math.sin(1.3 * height + 2.0 * fine)
     rock = mix(PALE_ROCK, DARK_ROCK, smoothstep(0.4 + 0.26 * grain + 0.12 * strata + max(0.9 - height, 0.0)))
     color = mix(color, rock, smoothstep((steepness + 0.06 * grain - 0.18 - min(height / 40.0, 0.3)) / 0.2))
-    return mix(color, SEABED, -height / (4.0 - height)) if height < 0.0 else color
+    return mix(color, SEABED, 1.0 - 4.0 / (2.5 - height)) if height < -1.5 else color
 
 
 @entry
@@ -89,18 +89,16 @@ def _graded_axis(middle: float, start: float, finest: float, growth: float, reac
     return np.sort(np.concatenate(parts))
 
 
-def land_around(world: World, eye: Vector3, growth: float, with_seabed: bool) -> tuple[Mesh, Array]:
-    """The mesh and its colours. A cell is about `growth` times as wide as it is far away."""
+def land_around(world: World, eye: Vector3, growth: float, lowest: float) -> tuple[Mesh, Array]:
+    """The mesh and its colours. A cell is about `growth` times as wide as it is far away. None is below `lowest`."""
     finest = world.spacing / 2 ** max(0, round(math.log2(world.spacing / (120 * growth * world.scale))))
     north, east = (
         _graded_axis(middle, start, finest, growth, REACH * world.scale)
         for middle, start in zip(eye, (world.south, world.west), strict=False)
     )
     heights = world.height_at(north[:, None], east)
-    faces = grid_faces(*heights.shape)
-    if not with_seabed:
-        shows = heights.ravel() > -1.0 * world.scale
-        faces = faces[shows[faces[:, 0]] | shows[faces[:, 1]] | shows[faces[:, 2]]]
+    faces, shows = grid_faces(*heights.shape), heights.ravel() > lowest
+    faces = faces[shows[faces[:, 0]] | shows[faces[:, 1]] | shows[faces[:, 2]]]
     is_used = np.zeros(heights.size, bool)
     is_used[faces] = True
     row, column = np.divmod(np.flatnonzero(is_used), east.size)

@@ -9,7 +9,7 @@ import numpy as np
 from usv_sim.physics.compiler import entry, kernel
 from usv_sim.physics.frames import clamp, dot, minus, plus, smoothstep, times
 from usv_sim.physics.layout import GRAVITY, Array, Record, Vector2, blank, fill, record
-from usv_sim.physics.terrain import sample
+from usv_sim.physics.sea import BREAKING_RATIO
 from usv_sim.scene.light import SUN, hazed, mix, noise_at, noise_tile, sky_color, store
 from usv_sim.scene.view import View
 from usv_sim.vessel.lines import Mesh, grid_faces
@@ -23,7 +23,7 @@ REACH = 14_000.0  # m, at scale 1
 EXACT_REACH, EXACT_PER_HEIGHT = 150.0, 8.0
 _SKIRT = np.array([1.15, 1.35, 1.8, 3.0])  # coarse rows and columns off the screen, which a wave may bring into it
 
-_LOOK = record("time unit wave_height wavelength wind exact_reach", eye=("f8", 3), ripple_drift=("f8", 2))
+_LOOK = record("time unit level wave_height wavelength wind exact_reach", eye=("f8", 3), ripple_drift=("f8", 2))
 
 
 @entry
@@ -66,15 +66,18 @@ def _ripples(look: Record, tile: Array, north: float, east: float, footprint: fl
 
 
 @kernel
-def _surf(look: Record, depth: float, height: float, broad: float) -> float:
+def _surf(look: Record, depth: float, local_height: float, height: float, broad: float) -> float:
     """Foam where the waves run out of depth, and on the crests in a blow."""
     reach = 1.6 * look.wave_height + 0.1 * look.unit
     foam = 0.0
     if depth < reach:
+        # Only waves that are at their limit for this depth break. In shelter, that is at the very edge.
+        breaking = smoothstep(2.0 * local_height / (BREAKING_RATIO * depth + 0.02 * look.unit) - 0.6)
         shoreward = 1.0 - max(depth + height, 0.0) / reach
         phase = (2.2 * shoreward - 0.25 * look.time / math.sqrt(look.unit) + 0.2 * broad) % 1.0
         foam = (
-            smoothstep(1.5 * shoreward)
+            max(breaking, 0.3)
+            * smoothstep(1.5 * shoreward)
             * (0.3 + 0.65 * phase * phase)
             * min(1.0, 0.3 + 2.0 * look.wave_height / look.unit)
         )
@@ -90,8 +93,6 @@ def _surf(look: Record, depth: float, height: float, broad: float) -> float:
 @entry
 def _shade(
     looks: Array,
-    terrains: Array,
-    heights: Array,
     tile: Array,
     surface: Array,
     footprints: Array,
@@ -111,9 +112,10 @@ def _shade(
             to_eye = minus(eye, (north, east, -surface[i, 0]))
             distance = math.sqrt(dot(to_eye, to_eye))
             to_eye = times(to_eye, 1.0 / distance)
-            vertices[i, 2] = -surface[i, 0] * clamp(2.0 - distance / look.exact_reach, 0.0, 1.0)
-            height = resolved * surface[i, 0]
-            depth = max(-sample(terrains[0], heights, north, east)[0], 0.0)
+            vertices[i, 2] = -look.level - (surface[i, 0] - look.level) * clamp(
+                2.0 - distance / look.exact_reach, 0.0, 1.0
+            )
+            height, depth = resolved * (surface[i, 0] - look.level), max(surface[i, 4], 0.0)
 
             ripple, fine, broad = _ripples(look, tile, north, east, footprint)
             wake, shadow = marks[0, row, column], marks[1, row, column]
@@ -137,7 +139,7 @@ def _shade(
             glint = max(1.0 - 90.0 * (1.0 - dot(mirrored, SUN)), 0.0)
             color = plus(color, times((1.0, 0.95, 0.8), 0.7 * glint**4))
 
-            foam = max(wake, _surf(look, depth, height, broad))
+            foam = max(wake, _surf(look, depth, surface[i, 3], height, broad))
             color = times(color, 1.0 - shadow)
             color = mix(
                 color,
@@ -162,21 +164,22 @@ class Water:
     def update(self, sea: Sea, time: float, view: View, aspect: float, discs: Array) -> None:
         """`discs` are rows of north, east, radius, foam and shadow."""
         unit, half = sea.world.scale, math.tan(view.field / 2)
-        height = max(-view.eye[2], 0.05 * unit)
+        level = sea.level(time)
+        height = max(-view.eye[2] - level, 0.05 * unit)
         # Where each row of the screen, from the horizon down, meets the still water.
         top = max(-1.05 * half, math.tan(math.atan2(height, REACH * unit) - view.dip))
         screen = top + self._down * max(1.05 * half - top, 0.1)
         depths = height / (math.sin(view.dip) + screen * math.cos(view.dip))
         ahead, widths = depths * (math.cos(view.dip) - screen * math.sin(view.dip)), depths * half * aspect
         widths[-len(_SKIRT) :] = widths[-len(_SKIRT) - 1] * _SKIRT
-        level = np.array(
+        flat = np.array(
             [(math.cos(view.bearing), math.sin(view.bearing)), (-math.sin(view.bearing), math.cos(view.bearing))]
         )
         right = np.outer(widths, self._across)
-        north, east = (view.eye[axis] + ahead[:, None] * level[0, axis] + right * level[1, axis] for axis in (0, 1))
+        north, east = (view.eye[axis] + ahead[:, None] * flat[0, axis] + right * flat[1, axis] for axis in (0, 1))
         self.mesh.vertices[:, 0], self.mesh.vertices[:, 1] = north.ravel(), east.ravel()
 
-        local = np.column_stack([(discs[:, :2] - view.eye[:2]) @ level.T, discs[:, 2:]])
+        local = np.column_stack([(discs[:, :2] - view.eye[:2]) @ flat.T, discs[:, 2:]])
 
         weather = sea.conditions.weather
         downwind = math.radians(weather.wind.from_deg + 180)
@@ -185,6 +188,7 @@ class Water:
             self._look,
             time=time,
             unit=unit,
+            level=level,
             eye=view.eye,
             wave_height=weather.waves.height * unit,
             wavelength=GRAVITY * weather.waves.period**2 / math.tau * unit,
@@ -193,7 +197,7 @@ class Water:
             ripple_drift=(travelled * math.cos(downwind), travelled * math.sin(downwind)),
         )
         footprints = np.sqrt(np.abs(np.gradient(ahead)) * widths * 2 / self._across.size)
-        world, width = sea.world, self._across.size
+        width = self._across.size
 
         def finish(rows: slice) -> None:
             part = slice(rows.start * width, rows.stop * width)
@@ -201,7 +205,7 @@ class Water:
             _mark(ahead[rows], widths[rows], self._across, local, marks)
             surface = sea.surface(north[rows].ravel(), east[rows].ravel(), time)
             grid = surface, footprints[rows], marks, self.mesh.vertices[part], self.colors[part]
-            _shade(self._look, world.terrain, world.heights, noise_tile(), *grid)
+            _shade(self._look, noise_tile(), *grid)
 
         others = [self._pool.submit(finish, rows) for rows in self._bands[1:]]
         finish(self._bands[0])

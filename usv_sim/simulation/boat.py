@@ -14,6 +14,7 @@ from usv_sim.physics import probe
 from usv_sim.physics.attitude import quaternion_from, rotation_matrix
 from usv_sim.physics.layout import CAUSES, GRAVITY, Array, fill
 from usv_sim.simulation.fleet import Fleet
+from usv_sim.simulation.pilotage import time_to_grounding
 from usv_sim.simulation.readings import State
 from usv_sim.vessel.design import Design
 
@@ -116,11 +117,14 @@ class Boat:
     def follow(self, points: Sequence[Sequence[float]], speed: float | None = None, loop: bool = False) -> None:
         """Have the autopilot sail through (north, east) points, and keep station at the last."""
         speed = 0.7 * self.design.spec.top_speed if speed is None else self._number("speed", speed, 1e-6, MAX_SPEED)
-        checked = [self._numbers("a route point", point, 2, MAX_DISTANCE, "m") for point in points]
+        checked = [
+            self._numbers("a route point", point, 2, MAX_DISTANCE, "m")
+            for point in (points if np.iterable(points) else [points])
+        ]
         if not checked:
             raise CommandError(f"{self.name}: a route needs at least one point.")
         self._fleet.set_route(self._row, np.array(checked))
-        self._engage(ROUTE, north=self._motion[0], east=self._motion[1], route_speed=speed, loops=loop, crab=0.0)
+        self._engage(ROUTE, north=self._motion[0], east=self._motion[1], route_speed=speed, loops=bool(loop), crab=0.0)
 
     def push(
         self,
@@ -158,27 +162,29 @@ class Boat:
         )
         speed = self._number("speed", speed, -MAX_SPEED, MAX_SPEED, "m/s")
         given = None if velocity is None else self._numbers("velocity", velocity, 6, MAX_SPEED, "")
-        motion = np.array([north, east, depth, *quaternion_from(roll, pitch, heading), 0, 0, 0, 0, 0, 0], float)
+        sea = self._fleet.sea
+        level = sea.level(self._fleet.time) if down is None else 0.0
+        motion = np.array([north, east, depth - level, *quaternion_from(roll, pitch, heading), 0, 0, 0, 0, 0, 0], float)
         clearance = self._clearance(motion)
         where = f"north {north:.1f}, east {east:.1f}"
-        if down is None and (height := self._world.height_at(north, east)) >= 0:
+        if down is None and (height := self._world.height_at(north, east) - sea.high_water) >= 0:
             raise CommandError(
                 f"{self.name}: {where} is dry land, {height:.1f} m above the water. Choose a place afloat."
             )
-        if down is None and clearance < -self.design.draft:
+        if down is None and clearance + sea.high_water - level < -self.design.draft:
             raise CommandError(f"{self.name}: at {where}, part of the hull is on dry land. Move it further out.")
 
         self._motion[:] = motion
         fill(self._states["ground"], touches=0, near_count=0)
         self._intents["waited"] = 0
-        rise, *flow = probe.settle(*self._probe(), self._states.copy())
+        rise, *flow = probe.settle(*self._fleet.sea.arrays, self._models, self._states.copy())
         # Lifted onto the wave, and out of the ground.
-        self._motion[2] -= max(rise if down is None else 0.0, -clearance)
+        self._motion[2] -= max(rise - level if down is None else 0.0, -clearance)
         course = np.array([math.cos(heading), math.sin(heading), 0.0])
         self._motion[7:10] = (speed * course + flow) @ rotation_matrix(motion[3:7])
         if given is not None:
             self._motion[7:] = given
-        probe.settle(*self._probe(), self._states)
+        probe.settle(*self._fleet.sea.arrays, self._models, self._states)
 
     # Readings
 
@@ -206,12 +212,8 @@ class Boat:
         """Whether the autopilot can move it sideways."""
         return bool(self._pilots["can_sway"].item())
 
-    def _probe(self) -> tuple[Array, Array, Array, Array]:
-        sea = self._fleet.sea
-        return sea.scene, sea.waves, self._world.heights, self._models
-
     def _measure(self) -> Array:
-        return np.array(probe.measure_loads(*self._probe(), self._states.copy()))
+        return np.array(probe.measure_loads(*self._fleet.sea.arrays, self._models, self._states.copy()))
 
     @property
     def forces(self) -> dict[str, Array]:
@@ -235,3 +237,8 @@ class Boat:
     def clearance(self) -> float:
         """The least depth under the hull, in metres."""
         return self._clearance(self._motion)
+
+    @property
+    def time_to_grounding(self) -> float:
+        """On its present course and speed, at this tide. Infinite if that is more than ten minutes."""
+        return time_to_grounding(self._fleet.sea, self.design, self._motion, self._fleet.time)

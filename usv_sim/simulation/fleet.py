@@ -5,14 +5,15 @@ import numpy as np
 from usv_sim.control.layout import INTENT, PILOT
 from usv_sim.control.loop import advance
 from usv_sim.physics.layout import MODEL, STATE, Array, blank
+from usv_sim.simulation.arena import Arena
 from usv_sim.world.sea import Sea
 
 
 class Fleet:
     """One row of each array is one vessel."""
 
-    def __init__(self, sea: Sea, size: int, step: float) -> None:
-        self.sea, self.step = sea, step
+    def __init__(self, sea: Sea, arena: Arena, size: int, step: float) -> None:
+        self.sea, self.arena, self.step = sea, arena, step
         self.models, self.states = blank(MODEL, size), blank(STATE, size)
         self.pilots, self.intents = blank(PILOT, size), blank(INTENT, size)
         self.routes: dict[int, Array] = {}
@@ -40,9 +41,8 @@ class Fleet:
     def advance(self, steps: int) -> int:
         if self.routes_changed:
             self._pack_routes()
-        sea = self.sea
         vessels = self.models, self.states, self.pilots, self.intents, self.waypoints
-        return advance(sea.scene, sea.waves, sea.world.heights, *vessels, steps)
+        return advance(*self.sea.arrays, *vessels, *self.arena.arrays, steps)
 
     def _pack_routes(self) -> None:
         """Lay the routes end to end. It is put off until a step, so that routing a whole fleet takes linear time."""

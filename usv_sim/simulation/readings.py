@@ -10,7 +10,7 @@ from usv_sim.physics.attitude import angles_from
 from usv_sim.physics.layout import Array, Vector3
 from usv_sim.world.geodesy import Geodesy
 
-EventKind = Literal["contact_begin", "contact_end", "left_map", "route_finished"]
+EventKind = Literal["contact_begin", "contact_end", "overlap_begin", "overlap_end", "left_map", "route_finished"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class Event:
     step: int
     time: float
     position: Vector3  # of the touch, or of the vessel
-    other: str | None = None  # what it touched: sand, mud or rock
+    other: str | None = None  # what it touched: the name of a vessel or an obstacle, or sand, mud or rock
+    other_kind: Literal["ground", "obstacle", "vessel"] | None = None
     normal: Vector3 | None = None  # pointing out of that
     closing_speed: float | None = None
 
@@ -58,6 +59,11 @@ class State:
     def speed(self) -> float:
         """Over the ground, in the body's x-y plane."""
         return math.hypot(self.motion[7], self.motion[8])
+
+    @property
+    def capsized(self) -> bool:
+        """Whether it is more than 90° from upright."""
+        return bool(self.motion[4] ** 2 + self.motion[5] ** 2 > 0.5)
 
     @property
     def latitude(self) -> float:

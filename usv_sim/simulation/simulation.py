@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from usv_sim.config.conditions import Conditions
-from usv_sim.config.files import Source, merged, validate
+from usv_sim.config.files import Source
 from usv_sim.config.scenario import Scenario, read_scenario
 from usv_sim.config.weather import Weather
 from usv_sim.control.helm import move_levers
@@ -19,23 +18,19 @@ from usv_sim.errors import CommandError, ConfigError, SimulationError
 from usv_sim.physics import layout
 from usv_sim.physics.compiler import has_compiled
 from usv_sim.physics.step import MAX_SUBSTEPS
+from usv_sim.simulation.arena import Arena, pack_vessel
 from usv_sim.simulation.boat import Boat
+from usv_sim.simulation.events import take_events
 from usv_sim.simulation.fleet import Fleet
-from usv_sim.simulation.readings import Event, EventKind
+from usv_sim.simulation.forecast import Forecast
+from usv_sim.simulation.obstacles import Obstacles
+from usv_sim.simulation.readings import Event
 from usv_sim.vessel.design import Design, load_designs
+from usv_sim.world.obstacles import Catalogue
 from usv_sim.world.sea import Sea
-from usv_sim.world.world import World
 
-WEATHER_BLEND = 2.0  # s, at scale 1
 KEPT_EVENTS = 100_000
 _STEPS_PER_CALL = 200_000  # of one vessel: Ctrl-C is noticed only between calls
-
-_EVENT_KINDS: dict[int, EventKind] = {
-    layout.CONTACT_BEGAN: "contact_begin",
-    layout.CONTACT_ENDED: "contact_end",
-    layout.LEFT_MAP: "left_map",
-    layout.ROUTE_FINISHED: "route_finished",
-}
 
 
 class Simulation:
@@ -46,16 +41,23 @@ class Simulation:
         self.time_scale = math.sqrt(scenario.scale)
         self.time_step = scenario.step * self.time_scale
         self.duration = scenario.duration and scenario.duration * self.time_scale
-        self.world = World.of(scenario)
-        self.sea = Sea(self.world, Conditions.at_start(scenario))
+        self.sea = Sea(scenario)
+        self.world = self.sea.world
         self.events: deque[Event] = deque(maxlen=KEPT_EVENTS)
         self.on_event: list[Callable[[Event], None]] = []
-
-        self._fleet = fleet = Fleet(self.sea, len(scenario.vessels), self.time_step)
+        self._forecast = Forecast(scenario, self.sea)
         self._most_steps = max(1, _STEPS_PER_CALL // len(scenario.vessels))
+
+        designs, catalogue = load_designs(scenario), Catalogue(scenario, self.world)
+        for name in designs.keys() & catalogue.placed.keys():
+            raise ConfigError(f"{scenario.label}: '{name}' names both a vessel and an obstacle of the world.")
+        bodies = {name: pack_vessel(design, scenario.vessels[name]) for name, design in designs.items()}
+        arena = Arena(bodies, catalogue.placed, scenario.step)
+        self._fleet = fleet = Fleet(self.sea, arena, len(designs), self.time_step)
+        self.obstacles = Obstacles(catalogue, fleet, self._report_events)
         self.vessels: dict[str, Boat] = {}
         pilots = {}
-        for row, (name, design) in enumerate(load_designs(scenario).items()):
+        for row, (name, design) in enumerate(designs.items()):
             if id(design) not in pilots:
                 self._check_step(name, design)
                 pilots[id(design)] = pack_pilot(design, self.time_step)[0]
@@ -70,7 +72,11 @@ class Simulation:
         """So that there is one wait, and no later call stalls."""
         boat = next(iter(self.vessels.values()))
         move_levers(self._fleet.pilots, self._fleet.intents, self._fleet.states, math.nan, math.nan)
-        _ = boat.forces, self.sea.wind(0.0), self.sea.height(0.0, 0.0, 0.0)
+        _ = boat.forces, boat.time_to_grounding, self.sea.height(0.0, 0.0, 0.0)
+
+    def __reduce__(self) -> Any:
+        # The vessels hold views into the fleet's arrays, which a copy would silently cut loose.
+        raise SimulationError("A Simulation cannot be copied or pickled. Load its scenario again: the run repeats.")
 
     @classmethod
     def load(cls, source: Source, **changes: Any) -> "Simulation":
@@ -91,9 +97,8 @@ class Simulation:
         """Go back to step 0. What follows is the same as after a fresh load."""
         self._fleet.clear()
         self.events.clear()
-        self._pending_weather: Weather | None = None
-        self._blend_end = 0
-        self.sea.change(Conditions.at_start(self.scenario))
+        self._forecast.reset()
+        self.obstacles.reset()
         for name, entry in self.scenario.vessels.items():
             boat, start, route = self.vessels[name], entry.start, entry.route
             try:
@@ -132,68 +137,44 @@ class Simulation:
             left = -1
         if left < 0:
             raise CommandError(f"The number of steps is {count!r}, but must be a whole number, 0 or more.")
+        fleet, forecast = self._fleet, self._forecast
         while left:
             steps = min(left, self._most_steps)
-            if self._pending_weather:
-                steps = min(steps, self._blend_end - self.steps)
-            stopped = self._fleet.advance(steps)
-            left -= -stopped or steps
-            if self._pending_weather:
-                self._begin_weather()
-            if stopped:
+            if forecast.next_step < math.inf:
+                steps = int(min(steps, forecast.next_step - self.steps))
+            taken = fleet.advance(steps)
+            left -= steps if taken < 0 else taken
+            if forecast.next_step < math.inf and self.steps >= forecast.next_step:
+                forecast.update(self.steps)
+            if taken >= 0:
+                fleet.arena.grow_if_full()
                 self._report_events()
 
     @property
     def weather(self) -> Weather:
         """What it is, or is about to become. In the scenario's own figures, before scaling."""
-        return self._pending_weather or self.sea.conditions.weather
+        return self._forecast.weather
 
-    def set_weather(self, **changes: Any) -> None:
-        """Change the scenario's `weather` keys, as in `wind={"speed": 12}`.
-
-        It blends in over two seconds, from now or from the end of the blend under way.
-        """
-        weather = validate(Weather, merged(self.weather.model_dump(), changes), "weather")
-        if weather.model_dump() != self.weather.model_dump():
-            self._pending_weather = weather
-            self._begin_weather()
-
-    def _begin_weather(self) -> None:
-        if self._pending_weather and self.steps >= self._blend_end:
-            steps = math.ceil(WEATHER_BLEND / self.scenario.step)
-            self.sea.change(self.sea.blended_to(self._pending_weather, self.time, steps * self.time_step))
-            self._pending_weather, self._blend_end = None, self.steps + steps
+    def set_weather(self, /, **changes: Any) -> None:
+        """Change the scenario's `weather` keys, as in `wind={"speed": 12}`. It blends in over two seconds."""
+        self._forecast.edit(changes, self.steps)
 
     def end_contacts(self) -> None:
         """Report every contact as over. Before a reset, this leaves a listener with an end for each begin."""
         states = self._fleet.states
         states["events"] |= states["ground"]["aground"] * layout.CONTACT_ENDED
         states["ground"]["aground"] = False
+        self._fleet.arena.release(self.vessels)
         self._report_events()
 
     def _report_events(self) -> None:
-        states, names, found = self._fleet.states, list(self.vessels), []
-        for row in np.flatnonzero(states["events"]):
-            state, name = states[row], names[row]
-            flags, state["events"] = state["events"], 0
-            if flags & layout.DIVERGED:
-                raise SimulationError(
-                    f"At {self.time:.2f} s the motion of '{name}' became too fast to follow. Check the loads on it and "
-                    f"the figures in {self.vessels[name].design.label}, or use a shorter step."
-                )
-            ground = state["ground"]
-            for kind in (kind for flag, kind in _EVENT_KINDS.items() if flags & flag):
-                if kind.startswith("contact"):
-                    speed = float(ground["closing_speed"]) if kind == "contact_begin" else 0.0
-                    details = (
-                        tuple(ground["point"].tolist()),
-                        layout.BOTTOMS[ground["touched_bottom"]],
-                        tuple(ground["normal"].tolist()),
-                        speed,
-                    )
-                    found.append(Event(kind, name, self.steps, self.time, *details))
-                else:
-                    found.append(Event(kind, name, self.steps, self.time, tuple(state["motion"][:3].tolist())))
+        for row in np.flatnonzero(self._fleet.states["events"] & layout.DIVERGED):
+            boat = list(self.vessels.values())[row]
+            raise SimulationError(
+                f"At {self.time:.2f} s the motion of '{boat.name}' became too fast to follow. Check the loads on it "
+                f"and the figures in {boat.design.label}, or use a shorter step."
+            )
+        found = take_events(self._fleet)
         self.events.extend(found)
         for event in found:
             for listener in self.on_event:

@@ -17,7 +17,7 @@ from usv_sim.physics.layout import GRAVITY, Array
 from usv_sim.vessel import drive_estimates, estimates
 from usv_sim.vessel.hull import Hull, measure_hull
 from usv_sim.vessel.hydrostatics import Floating, Loading
-from usv_sim.vessel.lines import draw_hull
+from usv_sim.vessel.lines import LEAST_BLOCK, draw_hull
 from usv_sim.vessel.mesh_file import read_hull
 from usv_sim.vessel.model import Servo, pack_model, servos_of
 from usv_sim.vessel.propeller_curves import bollard_thrust
@@ -60,6 +60,8 @@ def _shape(spec: VesselFile) -> Hull:
         return measure_hull(draw_hull(spec))
     mesh = read_hull(spec, spec.hull.mesh)
     hull = measure_hull(mesh)
+    if not spec.given("type") and hull.waterplane_spread[1] > 0.36 * np.ptp(mesh.vertices[:, 1]):
+        raise ConfigError("the mesh seems to have two hulls. Say 'type: catamaran', or 'type: monohull' if it is one.")
     estimates.measure_dimensions(spec, mesh, hull)
     return hull
 
@@ -83,6 +85,8 @@ def _cautions(spec: VesselFile, hull: Hull) -> Iterator[str]:
             low, high = estimates.MMG_RANGES[name]
             if not low <= value <= high:
                 yield f"The MMG estimates are outside their range: {name} is {value:.2f}, not {low} to {high}."
+    if spec.type != "barge" and not spec.hull.mesh and spec.hull.block_coefficient < LEAST_BLOCK:
+        yield "The mass is too small for a hull of this draft, so the draft is taken to be that of a keel or a skeg."
     displaced = hull.volume * spec.water_density
     if abs(displaced / spec.mass - 1) > 0.05 and not spec.payloads:
         yield f"At a draft of {spec.draft:.3g} m the hull displaces {displaced:,.4g} kg, so it floats at another."

@@ -48,7 +48,7 @@ def estimate_dimensions(spec: VesselFile) -> None:
 def measure_dimensions(spec: VesselFile, mesh: Mesh, hull: Hull) -> None:
     """The same figures, for a hull that is a mesh."""
     low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
-    spec.estimate(beam=float(high[1] - low[1]), draft=float(high[2]), freeboard=float(-low[2]))
+    spec.estimate(beam=float(high[1] - low[1]), draft=float(high[2]), freeboard=hull.deck_height)
     if spec.type == "catamaran":
         spec.hull.estimate(pontoon_beam=hull.waterplane_area / (2 * 0.8 * spec.length))
     block = hull.volume / (spec.length * hull_beam(spec) * spec.hull_count * spec.draft)
@@ -156,11 +156,12 @@ def estimate_damping(spec: VesselFile, masses: Array, stiffness: Array) -> None:
     damping.quadratic.estimate(
         sway=0.0, heave=0.5 * stiffness[0, 0] / GRAVITY, roll=0.4 * masses[ROLL], pitch=0.4 * masses[PITCH], yaw=0.0
     )
+    munk_share = 0.4 - 2.0 * max(speed / math.sqrt(GRAVITY * spec.length) - 0.9, 0.0) ** 2
     damping.estimate(
         crossflow=0.0 if spec.hull_model == "damping" and damping.quadratic.given("sway", "yaw") else 1.0,
         height=spec.draft / 2,
         # At speed the Munk moment in pitch would overturn the hull. A real fast hull is held by the lift of its stern.
-        stern_lift=max(0.0, added.heave - added.surge - 0.4 * stiffness[2, 2] / speed**2),
+        stern_lift=max(0.0, added.heave - added.surge - munk_share * stiffness[2, 2] / speed**2),
     )
     rate = 0.03 * math.sqrt(GRAVITY / spec.length)
     if spec.hull_model == "mmg":

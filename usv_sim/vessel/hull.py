@@ -21,9 +21,20 @@ class Hull:
     volume: float  # below the design waterline
     whole_volume: float
     center_of_buoyancy: Array
+    deck_height: float  # over most of the waterplane, whatever stands on it
     waterplane_area: float
     waterplane_x: float
     waterplane_spread: Array  # the root mean square x and y of the waterplane, about its centre
+
+    def outline(self, most: int) -> Array:
+        """Its convex outline in plan, clockwise from above, with at most that many corners."""
+        half, directions = (
+            self.mesh.vertices[self.mesh.vertices[:, 1] >= 0, :2],
+            np.linspace(0, np.pi, most // 2 + 1)[1:] - np.pi / most,
+        )
+        ends = half[np.argmax(half / np.abs(half).max(axis=0) @ [np.cos(directions), np.sin(directions)], axis=0)]
+        corners = np.concatenate([ends, ends[::-1] * [1, -1]])
+        return corners[np.abs(corners - np.roll(corners, 1, axis=0)).max(axis=1) > 1e-6 * np.abs(corners).max()]
 
     def scaled(self, scale: float) -> "Hull":
         cells = self.cells.copy()
@@ -37,6 +48,7 @@ class Hull:
             volume=self.volume * scale**3,
             whole_volume=self.whole_volume * scale**3,
             center_of_buoyancy=self.center_of_buoyancy * scale,
+            deck_height=self.deck_height * scale,
             waterplane_area=self.waterplane_area * scale**2,
             waterplane_x=self.waterplane_x * scale,
             waterplane_spread=self.waterplane_spread * scale,
@@ -126,6 +138,7 @@ def measure_hull(mesh: Mesh) -> Hull:
         volume=columns.volume_below(0.0),
         whole_volume=columns.volume_below(-np.inf),
         center_of_buoyancy=center,
+        deck_height=-float(np.median(columns.top[plane])),
         waterplane_area=2 * columns.length * columns.width * int(plane.sum()),
         waterplane_x=float(columns.x[plane].mean()),
         waterplane_spread=np.sqrt(spread),

@@ -7,6 +7,7 @@ import numpy as np
 from usv_sim.config.vessel import VesselFile
 from usv_sim.physics.layout import Array
 
+LEAST_BLOCK = 0.28
 _STATIONS = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 33))[:, None]  # -1 aft to 1 forward, crowded at the ends
 _AROUND_BILGE = np.linspace(0, np.pi / 2, 10)
 _UP_TOPSIDES = np.linspace(0, 1, 5)[1:]
@@ -98,13 +99,26 @@ def _fitted_sections(spec: VesselFile) -> Array:
     return _sections(spec, *shape)
 
 
+def _keel(spec: VesselFile, hull_draft: float) -> Mesh:
+    """A plate, too thin to displace anything."""
+    thickness = 1e-3 * spec.beam
+    outline = [(0, spec.draft), (thickness, spec.draft), (thickness, 0.4 * hull_draft), (0, 0.4 * hull_draft)]
+    return _skin(np.array([[(x * spec.length, y, z) for y, z in outline] for x in np.linspace(-0.25, 0.15, 12)]))
+
+
 def draw_hull(spec: VesselFile) -> Mesh:
+    keel = None
+    if spec.type != "barge" and spec.hull.block_coefficient < LEAST_BLOCK:
+        # So light a boat does not fill its draft, which must then be that of a keel or a skeg under a shallower hull.
+        shallower = spec.hull.model_copy(update={"block_coefficient": LEAST_BLOCK})
+        body = spec.draft * spec.hull.block_coefficient / LEAST_BLOCK
+        keel, spec = _keel(spec, body), spec.model_copy(update={"draft": body, "hull": shallower})
     if spec.type == "barge":
         outline = [(0, spec.draft), (spec.beam / 2, spec.draft), (spec.beam / 2, -spec.freeboard), (0, -spec.freeboard)]
         sections = np.array([[(end * spec.length / 2, y, z) for y, z in outline] for end in (-1, 1)], float)
     else:
         sections = _fitted_sections(spec)
-    hull = _with_mirror_image(_skin(sections))
+    hull = _with_mirror_image(joined(_skin(sections), keel) if keel else _skin(sections))
     if spec.type == "catamaran":
         offset = np.array([0, (spec.beam - spec.hull.pontoon_beam) / 2, 0])
         return _with_mirror_image(Mesh(hull.vertices + offset, hull.faces))

@@ -77,11 +77,14 @@ def read_hull(spec: VesselFile, source: MeshFile) -> Mesh:
     surface = _closed_surface(source)
     vertices, faces = surface.vertices @ np.transpose([forward, np.cross(forward, up), -up]), np.array(surface.faces)
     _check_length(spec, source, np.ptp(vertices, axis=0))
-    vertices = (vertices - (vertices.min(axis=0) + vertices.max(axis=0)) / 2) * METRES[source.units]
+    middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
+    middle[1] = surface.center_mass @ np.cross(forward, up)  # a fitting on one side must not move the centreline
+    vertices = (vertices - middle) * METRES[source.units]
 
     columns = slice_hull(Mesh(vertices, faces))
-    starboard = columns.volume_below(-np.inf)
-    port = slice_hull(Mesh(vertices * [1, -1, 1], faces[:, ::-1])).volume_below(-np.inf)
+    # The second moment of each half's volume, which an outrigger changes and a bracket does not.
+    halves = columns, slice_hull(Mesh(vertices * [1, -1, 1], faces[:, ::-1]))
+    starboard, port = (half.length * half.width * (half.bottom - half.top) @ half.y**2 for half in halves)
     if not abs(starboard - port) < _SYMMETRY_TOLERANCE * (starboard + port) / 2:
         raise ConfigError(
             f"{source.file} is not the same to port and to starboard, and only such hulls are modelled. "

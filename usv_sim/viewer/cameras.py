@@ -34,6 +34,7 @@ class Camera:
         self._zoom = min(max(self._zoom * 0.87**notches, 0.35), 60.0)
 
     def view(self, design: Design, motion: Array, sea: Sea, time: float, elapsed: float) -> View:
+        level = sea.level(time)
         spec, heading = design.spec, angles_from(motion[3:7].tolist())[2]
         # The chase view takes neither roll, pitch nor heave from the boat, and follows its heading slowly, so
         # whatever moves in the picture is the boat.
@@ -49,13 +50,15 @@ class Camera:
                 tuple(eye.tolist()), heading + self._swing, min(max(0.14 + self._tilt, -0.3), 1.2), math.radians(58)
             )
         elif self.mode == "top":
-            view = View((float(motion[0]), float(motion[1]), -7 * spec.length * self._zoom), 0.0, math.pi / 2)
+            view = View((float(motion[0]), float(motion[1]), -level - 7 * spec.length * self._zoom), 0.0, math.pi / 2)
         else:
             bearing = self._heading + self._swing + (2.3 if self.mode == "orbit" else 0.0)
             dip = min(max(0.3 + self._tilt, -1.0 if self.may_dive else _LEAST_DIP), _MOST_DIP)
             away = (1.75 * spec.length + 1.2 * spec.beam) * self._zoom
             eye = motion[:2] - away * math.cos(dip) * np.array([math.cos(bearing), math.sin(bearing)])
-            view = View((float(eye[0]), float(eye[1]), -spec.freeboard - away * math.sin(dip)), bearing, dip - 0.15)
+            view = View(
+                (float(eye[0]), float(eye[1]), -level - spec.freeboard - away * math.sin(dip)), bearing, dip - 0.15
+            )
 
         north, east, down = view.eye
         surface = -math.inf if self.may_dive else float(sea.height(north, east, time))

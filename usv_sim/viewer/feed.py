@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from usv_sim.config.conditions import Conditions
+from usv_sim.config.obstacles import ObstacleChanges, ObstaclePlaces
 from usv_sim.config.scenario import Scenario
 from usv_sim.errors import CommandError
 from usv_sim.physics.layout import Array
 from usv_sim.recording.fields import JOINT_FIELDS, json_of, model_of, motion_of, seconds_of
 from usv_sim.vessel.design import Design, load_designs
+from usv_sim.world.obstacles import Catalogue, Placed
 from usv_sim.world.sea import Sea
-from usv_sim.world.world import World
 
 _TRACK_POINTS = 2000
 _LIVE_SAMPLES = 8000
@@ -140,16 +141,23 @@ class BoatFeed:
 class Feed:
     def __init__(self, scenario: Scenario, keeps_all: bool = False) -> None:
         keeps = math.inf if keeps_all else _LIVE_SAMPLES
-        self.scenario, self.world = scenario, World.of(scenario)
+        self._sea = Sea(scenario, with_current=False)
+        self.scenario, self.world = scenario, self._sea.world
+        self.low_water = self._sea.low_water
+        self._catalogue = Catalogue(scenario, self.world)
+        self.obstacle_changes, self.obstacle_places = Changes(self._catalogue.changes, keeps), Changes({}, keeps / 100)
         self.boats = {name: BoatFeed(design, keeps) for name, design in load_designs(scenario).items()}
         self.conditions = Changes(Conditions.at_start(scenario), keeps)
-        self._sea = Sea(self.world, Conditions.at_start(scenario))
         self.start, self.end = math.inf, 0.0
 
         # Each takes the clock when the message came, and the message.
         self.handlers: dict[str, Callable[[float, Any], None]] = {
             "/sim/conditions": self._on_conditions,
             "/sim/events": self._on_event,
+            "/sim/obstacles": self._on_obstacles,
+            "/sim/obstacle_places": lambda clock, message: self.obstacle_places.add(
+                clock, model_of(ObstaclePlaces, message).places
+            ),
         }
         for name, boat in self.boats.items():
             for topic in ("odom_ned", "joint_states", "joint_orders", "control/source", "control/mode"):
@@ -182,6 +190,16 @@ class Feed:
             and str(event.get("vessel")) in self.boats
         ):
             self.boats[event["vessel"]].contact.add(event["time"], event)
+
+    def _on_obstacles(self, clock: float, message: Any) -> None:
+        self._catalogue.adopt(model_of(ObstacleChanges, message))  # now, so that a bad one is refused now
+        self.obstacle_changes.add(clock, self._catalogue.changes)
+
+    def obstacles_at(self, clock: float) -> tuple[dict[str, Placed], dict[str, tuple[float, float]]]:
+        """As they were put, and where those are that have moved."""
+        if (changes := self.obstacle_changes.at(clock)[0]) is not self._catalogue.changes:
+            self._catalogue.adopt(changes)
+        return self._catalogue.placed, self.obstacle_places.at(clock)[0]
 
     def sea_at(self, clock: float) -> tuple[Sea, float]:
         """The sea, and the simulated time at that reading of the clock."""

@@ -85,7 +85,7 @@ class Navigation(NamedTuple):
         true_north = world.geodesy.convergence(motion[0], motion[1])
         heading = math.degrees(angles_from(motion[3:7].tolist())[2] + true_north)
         clearance = least_clearance(world.terrain, world.heights, design.hull.points, motion)
-        north, east = sea.wind(time)
+        north, east = sea.wind(time, *motion[:2])
         wind = math.hypot(north, east) / KNOT
         bearing = round(math.degrees(math.atan2(-east, -north) + true_north)) % 360
         rows = (
@@ -157,7 +157,7 @@ class Banner(NamedTuple):
         if reading.source == "stop":
             return cls("STOPPED: press Enter, or Start, to clear", RED)
         if contact.get("kind") == "contact_begin":
-            is_bottom = contact.get("other") in ("sand", "mud", "rock")
+            is_bottom = contact.get("other_kind") == "ground"
             return cls(f"{'AGROUND on' if is_bottom else 'CONTACT with'} {str(contact.get('other'))[:24]}", RED)
         if contact and reading.contact_age < _CONTACT_SHOWN:
             return cls(f"CONTACT with {str(contact.get('other'))[:24]}, now clear", "#b35c00")

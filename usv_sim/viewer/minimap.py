@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from usv_sim.physics.attitude import angles_from
 from usv_sim.physics.layout import Array
@@ -29,28 +29,39 @@ class Minimap:
         pixels = canvas.image.width
         # The sheet moves in jumps, so that the ground is seldom drawn and the boat is seen to cross it.
         middle = np.round(motions[name][:2] / (span / 4)) * span / 4
-        if (key := (*middle, span, pixels)) != self._key:
-            axis = np.linspace(-span / 2, span / 2, pixels)
-            heights = world.height_at(middle[0] - axis[:, None], middle[1] + axis) / world.scale
-            self._key, self._ground = key, Image.fromarray(_COLORS[np.digitize(heights, _LEVELS)])
-        canvas.image.paste(self._ground)
+        sea, time = feed.sea_at(clock)
+        placed, level = feed.obstacles_at(clock)[0], round(sea.level(time) / world.scale, 1)
 
         def place(points: Array) -> list[float]:
             return (((points - middle)[..., ::-1] * (1, -1) / span + 0.5) * pixels).clip(-1e5, 1e5).ravel().tolist()
+
+        if (key := (*middle, span, pixels, level, id(placed))) != self._key:
+            axis = np.linspace(-span / 2, span / 2, pixels)
+            heights = world.height_at(middle[0] - axis[:, None], middle[1] + axis) / world.scale - level
+            self._key, self._ground = key, Image.fromarray(_COLORS[np.digitize(heights, _LEVELS)])
+            draw = ImageDraw.Draw(self._ground)
+            for item in placed.values():
+                if (
+                    item.spec.motion != "drifting"
+                    and math.dist(middle, (item.north, item.east)) < span + item.spec.extent[0]
+                ):
+                    outline = place(item.outline())
+                    draw.line(outline + outline[:2], item.color, 2)
+        canvas.image.paste(self._ground)
 
         if (route := world.route_of(feed.scenario.vessels[name])).size:
             canvas.draw.line(place(route), "#5b6b78", 1)
         track = np.vstack([boat.track.rows[: boat.track.times.searchsorted(clock)], [motions[name][:2]] * 2])
         canvas.draw.line(place(track), "#c2185b", max(1, round(2 * zoom)))
         for other, motion in motions.items():
-            outline = (
+            arrow = (
                 np.array([1.3, -0.8 + 0.7j, -0.4, -0.8 - 0.7j])
                 * np.exp(1j * angles_from(motion[3:7].tolist())[2])
                 * span
                 / 36
             )
             canvas.draw.polygon(
-                place(motion[:2] + np.column_stack([outline.real, outline.imag])), PANEL if other == name else "#6a3fb5"
+                place(motion[:2] + np.column_stack([arrow.real, arrow.imag])), PANEL if other == name else "#6a3fb5"
             )
 
         bar = 10 ** math.floor(math.log10(span / 2))

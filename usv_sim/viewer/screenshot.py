@@ -51,6 +51,8 @@ class Photographer:
         self.sample()
         time = self._sim.time
         self.feed.conditions.add(time, self._sim.sea.conditions)
+        self.feed.obstacle_changes.add(time, self._sim.obstacles.catalogue.changes)
+        self.feed.obstacle_places.add(time, self._sim.obstacles.displaced())
         for name, authority in self._authorities.items():
             boat, feed = authority.boat, self.feed.boats[name]
             feed.actuators.add(time, list(boat.actuators.values()))

@@ -19,6 +19,7 @@ from usv_sim.viewer.cameras import Camera
 from usv_sim.viewer.feed import BoatReading, Feed
 from usv_sim.viewer.instruments import Banner, Helm, Keys, Navigation, Timeline
 from usv_sim.viewer.minimap import Minimap
+from usv_sim.viewer.obstacles import ObstacleLayer
 from usv_sim.viewer.window import Window
 
 
@@ -62,7 +63,7 @@ class Viewer:
         self.work_time = 0.0  # s that the last frame took us, drawing aside
         self._keys, self._shows_keys, self._shows_water = keys + VIEW_KEYS if keys else (), True, True
         self._pictures = {id(boat.design): BoatPicture(boat.design) for boat in feed.boats.values()}
-        self._minimap = Minimap(feed)
+        self._minimap, self._obstacles = Minimap(feed), ObstacleLayer(feed, window)
         self._panels: dict[str, tuple[Any, Any]] = {}
         self._last_clock, self._next_panel, self._panel_due = math.inf, 0, 0.0
         self._trial: list[float] | None = [] if detail == "auto" else None
@@ -102,12 +103,12 @@ class Viewer:
         elif key == "escape":
             self.is_open = False
 
-    def _put_surroundings(self, view: View) -> None:
-        """These are dear, so they are made again only once the camera has moved."""
+    def _put_surroundings(self, view: View) -> bool:
+        """These are dear, so they are made again only once the camera has moved. Returns whether they were."""
         window, world, detail = self.window, self.feed.world, DETAILS[self.detail]
         slack = 40 * world.scale + abs(view.eye[2])
         if self._land_eye is not None and math.dist(self._land_eye, view.eye[:2]) < slack:
-            return
+            return False
         self._land_eye = view.eye[:2]
         if self._sky_eye is None or math.dist(self._sky_eye, view.eye[:2]) > 200 * world.scale:
             self._sky_eye, window.origin = view.eye[:2], np.array([*view.eye[:2], 0.0])
@@ -118,9 +119,12 @@ class Viewer:
             )
         window.remove("land")
         if not world.endless:
-            mesh, colors = land_around(world, view.eye, detail.land, with_seabed=not self._shows_water)
+            mesh, colors = land_around(
+                world, view.eye, detail.land, self.feed.low_water - world.scale if self._shows_water else -math.inf
+            )
             if mesh.faces.size:
                 window.put("land", *mesh, colors.clip(0, 1))
+        return True
 
     def _put_boats(self, readings: dict[str, BoatReading], view: View, clock: float, elapsed: float) -> Array:
         """Returns their marks on the water."""
@@ -183,7 +187,7 @@ class Viewer:
         design = self.feed.boats[self.name].design
         view = self.camera.view(design, readings[self.name].motion, sea, sim_time, elapsed)
 
-        self._put_surroundings(view)
+        self._obstacles.draw(clock, view, self._put_surroundings(view))
         near = (
             0.03 * design.spec.length
             if self.camera.mode == "helm"

@@ -38,7 +38,7 @@ class Window:
         os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")  # or libwayland complains
         open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
         if visible and not _can_open_display():
-            raise NoDisplayError("There is no display, so there is no viewer. `usv-sim run --screenshot F` needs none.")
+            raise NoDisplayError("There is no display, so there is no viewer. The option --screenshot needs none.")
         visualization: Any = open3d.visualization  # its type stubs are wrong about the callbacks
         self._window = visualization.VisualizerWithKeyCallback()
         if not self._window.create_window("usv_sim", width, height, visible=visible):

@@ -1,17 +1,19 @@
 """A world drawn as a chart, with tracks on it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import BoundaryNorm, LightSource, LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array
+from usv_sim.world.obstacles import Placed
 from usv_sim.world.world import World
 
 _PIXELS = 900
@@ -65,7 +67,10 @@ def _draw_ground(figure: Figure, axes: Any, world: World, window: tuple[float, f
         bar.ax.invert_yaxis()
 
 
-def draw_chart(world: World, path: Path, tracks: Sequence[Track] = ()) -> None:
+def draw_chart(
+    world: World, path: Path, tracks: Sequence[Track] = (), obstacles: Iterable[Placed] | None = None
+) -> None:
+    """The obstacles are the world's own unless others are given."""
     figure = Figure(figsize=(10, 8.8), dpi=110, layout="constrained")
     axes = figure.subplots()
     window = _window(world, tracks)
@@ -74,12 +79,18 @@ def draw_chart(world: World, path: Path, tracks: Sequence[Track] = ()) -> None:
     else:
         _draw_ground(figure, axes, world, window)
 
+    items = [Placed.of(spec, world) for spec in world.spec.obstacles.values()] if obstacles is None else list(obstacles)
+    outlines, colors = [item.outline()[:, ::-1] for item in items], [item.color for item in items]
+    fills = [item.color if item.spec.responses.vessel == "block" else "#00000000" for item in items]
+    axes.add_collection(
+        PolyCollection(outlines, facecolors=fills, edgecolors=colors, linewidths=2.5, joinstyle="round", zorder=3)
+    )
     for number, track in enumerate(tracks):
         color, named = _TRACK_COLORS[number % len(_TRACK_COLORS)], number < _NAMED_TRACKS
         north, east = np.reshape(track.points, (-1, 2)).T
         axes.plot(east, north, color=color, linewidth=1.8, label=track.name if named else None)
         axes.plot(east[:1], north[:1], "o", color=color)
-        for points, style, what in ((track.route, "+:", "route"), (track.contacts, "kx", "contact")):
+        for points, style, what in ((track.route, "+:", "route"), (track.contacts, "x", "contact")):
             if len(points):
                 label = f"{track.name}: {what}" if named else None
                 axes.plot(
@@ -88,7 +99,7 @@ def draw_chart(world: World, path: Path, tracks: Sequence[Track] = ()) -> None:
                     linewidth=0.8,
                     markersize=8,
                     label=label,
-                    color=None if what == "contact" else "#555",
+                    color="#222",
                 )
     if tracks:
         axes.legend()

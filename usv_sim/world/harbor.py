@@ -2,10 +2,12 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import interpolate, ndimage, spatial
 
+from usv_sim.config.obstacles import Obstacle
 from usv_sim.config.world import Grid, Origin, Patch, WorldFile
 from usv_sim.physics.layout import Array
 from usv_sim.world.noise import fractal_noise
@@ -51,6 +53,53 @@ def _inland_distance(north: Array, east: Array) -> Array:
     land = outline.contains_points(np.stack([north, east], axis=-1).reshape(-1, 2)).reshape(north.shape)
     distance = ndimage.distance_transform_edt(land) - ndimage.distance_transform_edt(~land)
     return ndimage.gaussian_filter(distance, 2.5) * GRID.spacing
+
+
+def _furniture() -> dict[str, Obstacle]:
+    """Piers on piles in the port, a light at each side of its mouth, and a buoyed channel: red to port coming in."""
+    items: dict[str, dict[str, Any]] = {}
+    for name, east in (("west", -85), ("middle", 5), ("east", 95)):
+        items[f"{name}_pier"] = {
+            "shape": "box",
+            "north": 150,
+            "east": east,
+            "size": (110, 6, 5),
+            "elevation": -0.5,
+            "color": "#a59c8c",
+        }
+        items[f"{name}_dolphin"] = {
+            "shape": "capsule",
+            "north": 80,
+            "east": east,
+            "radius": 0.4,
+            "length": 14,
+            "elevation": -3,
+            "color": "#4a3c30",
+        }
+    for side, sign, color, tip in (
+        ("red", -1, "#d32f2f", _BREAKWATERS[0][-1]),
+        ("green", 1, "#1f9d4d", _BREAKWATERS[1][-1]),
+    ):
+        items[f"{side}_light"] = {
+            "shape": "capsule",
+            "north": tip[0],
+            "east": tip[1],
+            "radius": 0.9,
+            "length": 10,
+            "elevation": 6,
+            "color": color,
+        }
+        for number, north in enumerate((-560, -460, -360), 1):
+            buoy = {
+                "shape": "capsule",
+                "radius": 0.55,
+                "length": 3,
+                "elevation": 0.5,
+                "motion": "moored",
+                "color": color,
+            }
+            items[f"{side}_{number}"] = {"north": north, "east": 35 * sign} | buoy
+    return {name: Obstacle(**keys) for name, keys in items.items()}
 
 
 def generate(seed: int = SEED) -> World:
@@ -100,6 +149,7 @@ def generate(seed: int = SEED) -> World:
         origin=Origin(lat=47.25, lon=-8.5),
         grid=GRID,
         patches=[Patch(bottom="mud", north=-10, east=15, radius=250)],
+        obstacles=_furniture(),
         source=f"usv_sim.world.harbor, seed {seed}",
     )
     return World("harbor", spec, np.round(heights * 128) / 128)  # short fractions pack well

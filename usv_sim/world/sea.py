@@ -1,88 +1,173 @@
-"""The wind, current and waves that some conditions give over a world."""
+"""The wind, current, tide and waves that some conditions give over a world."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from usv_sim.config.conditions import Conditions
+from usv_sim.config.scenario import Scenario
 from usv_sim.config.section import scaled
-from usv_sim.config.weather import Weather
+from usv_sim.config.weather import Waves, Weather
 from usv_sim.physics import spectra
-from usv_sim.physics.layout import SCENE, WAVE_BLOCK, WAVES_PER_BLOCK, Array, Record, Vector2, blank
+from usv_sim.physics.layout import GRAVITY, SCENE, WAVE_BLOCK, WAVES_PER_BLOCK, Array, Record, Vector2, blank, fill
 from usv_sim.physics.sea import surface_many
 from usv_sim.physics.weather import air_and_water
+from usv_sim.world.fields import Field, Pool
+from usv_sim.world.flow import FlowSolver
+from usv_sim.world.shelter import Shelter
+from usv_sim.world.tide import TideCurve
 from usv_sim.world.world import World
+
+SHORE_DEPTH = 0.5  # m
 
 
 def _towards(speed: float, bearing_deg: float) -> Vector2:
-    return speed * math.cos(math.radians(bearing_deg)), speed * math.sin(math.radians(bearing_deg))
-
-
-def _pack_weather(record: Record, weather: Weather, conditions: Conditions) -> Array:
-    """Fill a WEATHER record, and return its wave blocks."""
-    if weather.wind.gusts and weather.wind.speed > 1e-3:
-        frequency, *rest = spectra.gusts(weather.wind.speed, conditions.seed)
-        record["gusty"], record["gust_frequency"] = True, frequency / math.sqrt(conditions.scale)
-        record["gust_phase"], record["gust_along"], record["gust_across"] = rest
-    weather = scaled(weather, conditions.scale)
-    waves = weather.waves
-    record["wind"] = _towards(-weather.wind.speed, weather.wind.from_deg)
-    record["current"] = _towards(weather.current.speed, weather.current.to_deg)
-    record["wave_height"] = waves.height
-    bearing = math.radians(waves.from_deg + 180)
-    if waves.height == 0:
-        return blank(WAVE_BLOCK, 0)
-    if waves.regular:
-        return spectra.regular_sea(waves.height, waves.period, bearing)
-    return spectra.irregular_sea(
-        waves.height, waves.period, bearing, waves.peakedness, waves.spreading, waves.components, conditions.seed
-    )
+    bearing = math.radians(bearing_deg)
+    return speed * round(math.cos(bearing), 15), speed * round(math.sin(bearing), 15)
 
 
 class Sea:
-    """A pure function of conditions, place and time: two processes that build it alike see the same waves."""
+    """A pure function of the scenario, conditions, place and time: two processes see the same waves.
 
-    def __init__(self, world: World, conditions: Conditions) -> None:
-        self.world = world
+    One that is only looked at, `with_current=False`, spares the flow's solve and has the offshore current everywhere.
+    """
+
+    def __init__(self, scenario: Scenario, with_current: bool = True) -> None:
+        self._scenario, self._scale = scenario, scenario.scale
+        self.world = World.of(scenario)
+        self._tide = TideCurve(scenario)
+        self.low_water, self.high_water = self._tide.low * self._scale, self._tide.high * self._scale
+        self._forecasts = {kind: self._read_forecast(kind) for kind in ("current", "wind")}
+        has_land = bool((self.world.heights >= self.low_water).any())
+        self._solves_flow = with_current and has_land and scenario.flow and not self._forecasts["current"]
         self.scene = blank(SCENE)
-        self.scene["terrain"] = world.terrain
-        self.change(conditions)
+        fill(self.scene, terrain=self.world.terrain, tide=self._tide.record, shore_depth=SHORE_DEPTH * self._scale)
+        self.change(Conditions.at_start(scenario))
+        if self._solves_flow and any(change.current.speed for change in scenario.forecast):
+            _ = self._offshore_flow  # now, and not in the middle of the run
+
+    @cached_property
+    def _full_size(self) -> World:
+        return self.world if self._scale == 1 else World.of(self._scenario, scale=1.0)
+
+    @cached_property
+    def _shelter(self) -> Shelter:
+        return Shelter(self._full_size, self._tide.high)
+
+    @cached_property
+    def _offshore_flow(self) -> Field:
+        level = round((self._tide.low + self._tide.high) / 2, 1) + 0.0
+        return FlowSolver(self._full_size).offshore(level).scaled(self._scale, 0, 0)
+
+    @cached_property
+    def _tidal_flow(self) -> list[Field]:
+        # To whole tenths, so that similar tides share a solve.
+        low, high = math.floor(round(self._tide.low * 10, 6)) / 10, math.ceil(round(self._tide.high * 10, 6)) / 10
+        return [
+            field.scaled(self._scale, 0, 1) for field in FlowSolver(self._full_size).tidal(low, max(high, low + 0.1))
+        ]
+
+    def _read_forecast(self, kind: str) -> Field | None:
+        if (path := getattr(self._scenario.fields, kind)) is None:
+            return None
+        from usv_sim.world.gridded import read_forecast
+
+        field = read_forecast(self._scenario.folder / path, kind, self._full_size, self._scenario.start_time)
+        return field.scaled(self._scale, 0.5, 0.5)
+
+    def _pack_weather(self, record: Record, weather: Weather, seed: int) -> None:
+        record["gusty"] = weather.wind.gusts and weather.wind.speed > 1e-3
+        if record["gusty"]:
+            frequency, phase, along, across = spectra.gusts(weather.wind.speed, seed)
+            fill(
+                record,
+                gust_frequency=frequency / math.sqrt(self._scale),
+                gust_phase=phase,
+                gust_along=along,
+                gust_across=across,
+            )
+        weather = scaled(weather, self._scale)
+        fill(
+            record,
+            wind=_towards(-weather.wind.speed, weather.wind.from_deg),
+            current=_towards(weather.current.speed, weather.current.to_deg),
+        )
+
+    def _wave_blocks(self, waves: Waves, seed: int, pool: Pool) -> Array:
+        shelter, waves = self._shelter.field(waves), scaled(waves, self._scale)
+        shape = waves.height, waves.period, math.radians(waves.from_deg + 180)
+        if waves.regular:
+            blocks = spectra.regular_sea(*shape)
+        else:
+            blocks = spectra.irregular_sea(*shape, waves.peakedness, waves.spreading, waves.components, seed)
+        fill(blocks, sea_height=waves.height, peak_k=(math.tau / waves.period) ** 2 / GRAVITY)
+        blocks["shelter"] = pool.add(shelter and shelter.scaled(self._scale, 0, 0))
+        return blocks
 
     def change(self, conditions: Conditions) -> None:
-        self.conditions = conditions
-        self.scene["before"] = self.scene["after"] = blank(SCENE)["after"]
-        scene, previous = self.scene[0], conditions.previous or conditions.weather
-        old = _pack_weather(scene["before"], previous, conditions)
-        new = _pack_weather(scene["after"], conditions.weather, conditions)
-        same_waves = previous.waves.model_dump() == conditions.weather.waves.model_dump()
-        self.waves = blank(WAVE_BLOCK, len(new) + (0 if same_waves else len(old)))
-        first = len(self.waves) - len(new)
-        self.waves[:first], self.waves[first:] = old[:first], new
-        scene["after"]["first_block"], scene["same_waves"], scene["drift"] = first, same_waves, conditions.drift
-        scene["blend_start"], scene["blend_time"] = conditions.start, conditions.blend
+        self.conditions, scene, pool = conditions, self.scene[0], Pool()
+        layers = [(weather, weight, 0.0) for weather, weight in conditions.previous]
+        layers.append((conditions.weather, 0.0 if layers else 1.0, 1.0))
+        fill(
+            scene,
+            layer_count=len(layers),
+            drift=conditions.drift,
+            blend_start=conditions.start,
+            blend_time=conditions.blend,
+        )
+        seas: dict[str, Array] = {}  # layers with the same waves share them
+        for record, (weather, before, after) in zip(scene["layers"], layers, strict=False):
+            fill(record, weight_before=before, weight_after=after)
+            self._pack_weather(record, weather, conditions.seed)
+            if weather.waves.height:
+                if (key := weather.waves.model_dump_json()) not in seas:
+                    seas[key] = self._wave_blocks(weather.waves, conditions.seed, pool)
+                seas[key]["weight_before"] += before
+                seas[key]["weight_after"] += after
+        self.waves = np.concatenate([blank(WAVE_BLOCK, 0), *seas.values()], dtype=WAVE_BLOCK)
+
+        has_current = self._solves_flow and any(weather.current.speed for weather, _, _ in layers)
+        flood, ebb = self._tidal_flow if self._solves_flow and self.low_water < self.high_water else (None, None)
+        grids = {"offshore_flow": self._offshore_flow if has_current else None, "flood": flood, "ebb": ebb}
+        scene["has_flow"] = any([*grids.values(), self._forecasts["current"]])
+        for name, field in (grids | {f"{kind}_forecast": field for kind, field in self._forecasts.items()}).items():
+            scene[name] = pool.add(field)
+        scene["tide"]["offset"] = pool.add_values(self._tide.levels)
+        self.arrays = self.scene, self.waves, self.world.heights, pool.array()  # what the kernels take
 
     def surface(self, north: Any, east: Any, time: float) -> Array:
-        """The height above the datum, and the slope to the north and to the east, along a last axis."""
+        """Along a last axis: its height above the datum, its slope north and east, the waves' height, and the depth."""
         north, east = (np.array(values, float) for values in np.broadcast_arrays(north, east))
-        out = np.empty((north.size, 3))
-        phases = np.empty(WAVES_PER_BLOCK, np.float32)
-        surface_many(self.scene, self.waves, self.world.heights, north.ravel(), east.ravel(), float(time), phases, out)
-        return out.reshape(*north.shape, 3)
+        out, phases = np.empty((north.size, 5)), np.empty(WAVES_PER_BLOCK, np.float32)
+        surface_many(*self.arrays, north.ravel(), east.ravel(), float(time), phases, out)
+        return out.reshape(*north.shape, 5)
 
     def height(self, north: Any, east: Any, time: float) -> Any:
         """Of the surface, above the datum. Takes numbers or arrays."""
         return self.surface(north, east, time)[..., 0][()]
 
-    def wind(self, time: float) -> Vector2:
-        """The air's velocity at 10 m, north and east, gusts included."""
-        return air_and_water(self.scene, float(time))[0]
+    def _air_and_water(
+        self, time: float, north: float = 0.0, east: float = 0.0
+    ) -> tuple[Vector2, Vector2, Vector2, float]:
+        return air_and_water(*self.arrays, float(north), float(east), float(time))
 
-    def current(self, time: float) -> Vector2:
-        return air_and_water(self.scene, float(time))[1]
+    def wind(self, time: float, north: float = 0.0, east: float = 0.0) -> Vector2:
+        """The air's velocity at 10 m, north and east, gusts included."""
+        return self._air_and_water(time, north, east)[0]
+
+    def current(self, time: float, north: float = 0.0, east: float = 0.0) -> Vector2:
+        return self._air_and_water(time, north, east)[1]
+
+    def level(self, time: float) -> float:
+        """Of the still water, above the datum."""
+        return self._air_and_water(time)[3]
 
     def blended_to(self, weather: Weather, time: float, blend: float) -> Conditions:
-        """The conditions that carry on from these with no jump, provided that the last blend is over by `time`."""
-        drift = air_and_water(self.scene, float(time))[2]
-        changes = {"previous": self.conditions.weather, "weather": weather, "start": time, "blend": blend}
-        return self.conditions.model_copy(update=changes | {"drift": drift})
+        """The conditions that carry on from these with no jump. A blend that began in another must be let finish."""
+        now = self.conditions
+        share = min((time - now.start) / now.blend + 1e-9, 1.0) if now.previous else 1.0
+        previous = [(old, weight * (1 - share)) for old, weight in now.previous if share < 1] + [(now.weather, share)]
+        changes = {"previous": previous, "weather": weather, "start": time, "blend": blend}
+        return now.model_copy(update=changes | {"drift": self._air_and_water(time)[2]})

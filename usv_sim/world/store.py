@@ -34,8 +34,10 @@ def save_world(world: World, folder: Path, replace: bool = False, chart: bool = 
                 shutil.copytree(folder, new, symlinks=True, ignore=lambda at, _: [HEIGHTS_FILE] * (at == str(folder)))
             new.mkdir(exist_ok=True)
             np.save(new / HEIGHTS_FILE, world.heights)
-            fields = {"version": world.spec.version} | world.spec.model_dump(mode="json", exclude_defaults=True)
-            (new / "world.yaml").write_text(yaml.safe_dump(fields, sort_keys=False, allow_unicode=True), "utf-8")
+            fields = {"version": world.spec.version} | world.spec.model_dump(mode="json", exclude_unset=True)
+            (new / "world.yaml").write_text(
+                yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120), "utf-8"
+            )
             if chart:
                 from usv_sim.world.chart import draw_chart
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from usv_sim.config.files import locate, read_yaml, validate
-from usv_sim.config.scenario import Place, Scenario, VesselEntry
+from usv_sim.config.places import Place
+from usv_sim.config.scenario import Scenario, VesselEntry
 from usv_sim.config.world import Grid, WorldFile
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import BOTTOMS, TERRAIN, Array, blank, fill
@@ -47,13 +48,13 @@ class World:
         return cls(path.resolve().parent.name, spec, heights)
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "World":
-        """The scenario's world, at its origin and scale."""
+    def of(cls, scenario: Scenario, scale: float | None = None) -> "World":
+        """The scenario's world, at its origin, and at its scale unless another is given."""
         world = cls.load(scenario.world, scenario.folder)
         if scenario.origin and not world.endless:
             raise ConfigError(f"{scenario.label}: 'origin' places open_sea, but '{world.name}' has its own place.")
         spec = world.spec.model_copy(update={"origin": scenario.origin or world.spec.origin})
-        return cls(world.name, spec, world.heights, scenario.scale)
+        return cls(world.name, spec, world.heights, scale or scenario.scale)
 
     def height_at(self, north: Any, east: Any) -> Any:
         """Metres above the water datum, negative under water. Takes numbers or arrays."""

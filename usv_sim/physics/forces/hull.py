@@ -102,19 +102,23 @@ def _damping(hull: Record, axis: int, speed: float) -> float:
 
 
 @kernel
-def hull_force(model: Record, velocity: Vector6, flow: Flow) -> Vector6:
+def hull_force(model: Record, velocity: Vector6, flow: Flow, wet: float) -> Vector6:
+    """`wet` is the share of the drag that acts, which is less for a hull that is mostly out of the water."""
     hull = model.hull
     u, v, w, p, q, r = velocity
     x, y, n = manoeuvring_force(model, flow)
-    if hull.has_mmg:
-        # The Coriolis matrix supplies the Munk moment, so it must not come from the derivatives as well.
-        n += (model.added_mass[SWAY] - model.added_mass[SURGE]) * u * v
     x += _damping(hull, SURGE, flow.u)
     y += _damping(hull, SWAY, flow.v)
     z = _damping(hull, HEAVE, w)
     k = _damping(hull, ROLL, p) - hull.height * y
-    m = _damping(hull, PITCH, q) + hull.height * x - hull.stern_lift * u * w
+    m = _damping(hull, PITCH, q) + hull.height * x
     n += _damping(hull, YAW, r)
+    x, y, z, k, m, n = times6((x, y, z, k, m, n), wet)
+    # These offset the Coriolis matrix, which does not know how wet the hull is. That supplies the Munk moment, so it
+    # must not come from the derivatives as well.
+    m -= hull.stern_lift * u * w
+    if hull.has_mmg:
+        n += (model.added_mass[SWAY] - model.added_mass[SURGE]) * u * v
     wrench = (x, y, z, k, m, n)
 
     # Fitted coefficients, used far from where they were measured, can drive a boat. Water only ever takes energy.

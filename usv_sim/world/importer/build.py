@@ -65,7 +65,9 @@ def _choose_grid(sources: Sequence[Source], options: Options) -> Target:
         low, high = places.min(axis=1), places.max(axis=1)
     if not (high - low).max() <= MAX_SIZE:
         raise ConfigError(
-            f"A world may be up to {MAX_SIZE / 1000:,.0f} km across. Choose a part with --center and --size."
+            f"The data spans lat {latitude.min():.2f} to {latitude.max():.2f} and lon {longitude.min():.2f} to "
+            f"{longitude.max():.2f}, but a world may be only {MAX_SIZE / 1000:,.0f} km across. Look for a stray point, "
+            "such as 0, 0, or choose a part with --center and --size."
         )
 
     area = float(np.prod(high - low))

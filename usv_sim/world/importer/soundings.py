@@ -1,16 +1,16 @@
 """Scattered points from an XYZ or CSV file."""
 
 import math
-import re
 from pathlib import Path
 
 import numpy as np
 from scipy import interpolate, spatial
 
 from usv_sim.config.tables import read_table
+from usv_sim.config.units import metres_per
 from usv_sim.errors import ConfigError
 from usv_sim.world.geodesy import Geodesy
-from usv_sim.world.importer.source import HEIGHT_LIMITS, Hints, Layer, Source, Target, metres_per
+from usv_sim.world.importer.source import HEIGHT_LIMITS, Hints, Layer, Source, Target
 
 SUFFIXES = (".xyz", ".csv", ".tsv", ".txt", ".dat")
 _LONGITUDE, _LATITUDE = ("lon", "long", "longitude", "lng"), ("lat", "latitude")
@@ -46,7 +46,7 @@ class Soundings(Source):
             points[:, 0] = points[0, 0] + (points[:, 0] - points[0, 0] + 180) % 360 - 180
             self.bounds = (*points[:, :2].min(axis=0), *points[:, :2].max(axis=0))
 
-        words = re.findall("[a-z]+", table.header[columns[2]]) if len(table.header) > columns[2] else []
+        words = table.words(columns[2])
         is_depth = "depth" in words and np.median(points[:, 2]) > 0
         if is_depth and not hints.depth_positive:
             self.notes.append("its column is headed depth and is mostly positive, so it is taken as downwards")

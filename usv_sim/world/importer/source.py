@@ -1,6 +1,5 @@
 """What every kind of elevation file is reduced to."""
 
-import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -9,24 +8,12 @@ from urllib.parse import urlsplit
 import numpy as np
 import pyproj
 
+from usv_sim.config.units import metres_per
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array
 from usv_sim.world.geodesy import Geodesy
 
-_METRES_PER_UNIT = {
-    r"m|met(er|re)s?": 1.0,
-    r"us.?survey.?f(oo|ee)t|ftus|us.?ft|foot.?us": 1200 / 3937,
-    r"ft|f(oo|ee)t|international.f(oo|ee)t": 0.3048,
-    r"fathoms?|fm": 1.8288,
-    r"cm|centimet(er|re)s?": 0.01,
-    r"dm|decimet(er|re)s?": 0.1,
-    r"mm|millimet(er|re)s?": 0.001,
-}
 HEIGHT_LIMITS = (-12_000.0, 9_000.0)  # beyond these, a value can only be a mark for no data
-
-
-def metres_per(unit: str) -> float | None:
-    return next((size for names, size in _METRES_PER_UNIT.items() if re.fullmatch(names, unit.strip().lower())), None)
 
 
 @dataclass(frozen=True)

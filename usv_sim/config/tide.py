@@ -1,0 +1,126 @@
+"""The `tide` of a scenario."""
+
+import re
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from usv_sim.config.section import AnyCase, Section
+from usv_sim.config.tables import Table, read_table
+from usv_sim.config.units import metres_per
+from usv_sim.errors import ConfigError
+from usv_sim.physics.layout import CONSTITUENTS, Array
+
+# Degrees an hour.
+SPEEDS = {
+    "m2": 28.9841042,
+    "s2": 30.0,
+    "n2": 28.4397295,
+    "k2": 30.0821373,
+    "k1": 15.0410686,
+    "o1": 13.9430356,
+    "p1": 14.9589314,
+    "q1": 13.3986609,
+    "m4": 57.9682084,
+    "ms4": 58.9841042,
+    "m6": 86.9523127,
+}
+MAX_TABLE_DAYS = 800
+
+
+class Constituent(Section):
+    name: Annotated[str, AnyCase] = ""
+    period: float | None = Field(None, ge=10)
+    amplitude: float = Field(ge=0, le=20)
+    phase_deg: float = Field(0.0, ge=-360, le=360)
+
+    @model_validator(mode="after")
+    def _has_a_period(self) -> "Constituent":
+        if self.period is None and self.name not in SPEEDS:
+            raise ValueError(f"give its period, or one of the names {', '.join(SPEEDS)}")
+        return self
+
+    @property
+    def frequency(self) -> float:
+        return 1 / self.period if self.period else SPEEDS[self.name] / 360 / 3600
+
+
+class Tide(Section):
+    """The level is `mean`, plus the table or the sum of amplitude cos(2 pi t / period - phase)."""
+
+    mean: float = Field(0.0, ge=-100, le=100)
+    constituents: list[Constituent] = Field(default_factory=list, max_length=CONSTITUENTS)
+    table: Annotated[list[tuple[float, float]], Field(min_length=2)] | Path | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> "Tide":
+        if self.constituents and self.table:
+            raise ValueError("give constituents or a table, not both")
+        return self
+
+
+def seconds_since_1970(moment: datetime) -> float:
+    """A time that names no zone is UTC."""
+    return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
+
+
+def _read_dates(table: Table, texts: list[str]) -> Array:
+    from dateutil import parser
+
+    def parse(day_first: bool) -> list[float]:
+        seconds = []
+        for row, text in enumerate(texts):
+            try:
+                first = day_first and not re.match(r"\d{4}", text)
+                seconds.append(seconds_since_1970(parser.parse(text, default=datetime(1970, 1, 1), dayfirst=first)))
+            except (ValueError, OverflowError):
+                raise table.refuse(row, f"'{text[:40]}' is not a time") from None
+        return seconds
+
+    # Day first or month first: only one reading may make a table of tides, with no weeks between its rows.
+    readings = {tuple(parse(day_first)) for day_first in (False, True)}
+    likely = [times for times in readings if np.diff(sorted(times)).max(initial=0) < 2 * 86400] or list(readings)
+    if len(likely) > 1:
+        raise table.refuse(0, f"'{texts[0]}' may be day first or month first. Write dates as 2027-01-31")
+    return np.array(likely[0])
+
+
+def read_tide_table(path: Path, start: datetime | None) -> tuple[Array, Array]:
+    """Seconds from the start of the run, and metres."""
+    table = read_table(path, 2)
+    column = table.find("height", "level", "water", "tide", "prediction", "predicted", "pred", "verified", "elevation")
+    is_split = len(table.rows[0]) > 2 and ":" in table.rows[0][1]  # the date and the time of day are two columns
+    column = 1 + is_split if column is None else column
+    clock = table.find("date", "datetime", "timestamp", "time", "t", "seconds", "minutes", "hours") or 0
+    day_time = next((i for i, cell in enumerate(table.rows[0]) if ":" in cell and i != clock), None)
+    texts = [" ".join(row[i].strip() for i in (clock, day_time) if i is not None) for row in table.rows]
+    if re.search(r"\d[:/T]\d|\d[-.]\d+[-.]\d|[A-Za-z]{3}", texts[0]):
+        times = _read_dates(table, texts)
+        times -= seconds_since_1970(start) if start else times.min()
+    else:
+        units = {"h": 3600, "hours": 3600, "min": 60, "minutes": 60}
+        times = table.numbers(clock) * next((units[word] for word in table.words(clock) if word in units), 1)
+    heights = table.numbers(column) * next(filter(None, map(metres_per, table.words(column))), 1.0)
+    known = np.isfinite(times + heights)
+    return times[known], heights[known]
+
+
+def tide_rows(tide: Tide, folder: Path, start: datetime | None) -> tuple[Array, Array]:
+    """A table's times, rising, and its heights."""
+    where = str(folder / tide.table) if isinstance(tide.table, Path) else "tide.table"
+    rows = np.transpose(read_tide_table(Path(where), start)) if isinstance(tide.table, Path) else np.array(tide.table)
+    times, heights = np.unique(rows, axis=0).T
+    if len(times) < 2 or (np.diff(times) == 0).any():
+        raise ConfigError(f"{where} needs two or more times, and one height for each.")
+    if np.abs(heights).max() > 30 or times[-1] - times[0] > MAX_TABLE_DAYS * 86400:
+        raise ConfigError(
+            f"{where} may span {MAX_TABLE_DAYS} days, with heights within 30 m. Head a column in cm as 'height (cm)'."
+        )
+    if not times[0] <= 0 < times[-1]:
+        raise ConfigError(
+            f"{where} runs from {times[0]:.0f} to {times[-1]:.0f} s, but the run starts at 0. Check start_time."
+        )
+    return times, heights

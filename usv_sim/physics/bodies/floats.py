@@ -1,0 +1,99 @@
+"""Moored and drifting obstacles. They are point masses, and are stepped only for a while after being struck."""
+
+import math
+
+from usv_sim.physics.bodies.layout import DRIFTING, MOORED
+from usv_sim.physics.bodies.neighbours import check_skin
+from usv_sim.physics.compiler import kernel, subroutine
+from usv_sim.physics.layout import Array, Record, Vector2
+from usv_sim.physics.weather import Moment, Surroundings, current_at, depth_at, wind_at
+
+
+@kernel
+def place_of(body: Record, time: float) -> Vector2:
+    return body.north + body.speed_north * (time - body.stamp), body.east + body.speed_east * (time - body.stamp)
+
+
+@kernel
+def catch_up(body: Record, time: float) -> None:
+    body.north, body.east = place_of(body, time)
+    body.stamp = time
+
+
+@kernel
+def wake(arena: Record, bodies: Array, index: Array, number: int, time: float) -> None:
+    body = bodies[number]
+    if body.inverse_mass > 0.0 and not body.is_awake and (body.motion == MOORED or body.motion == DRIFTING):
+        catch_up(body, time)
+        body.is_awake = arena.is_stale = True
+        index[arena.awake + arena.awake_count] = number
+        arena.awake_count += 1
+
+
+@subroutine
+def _drift(around: Surroundings, now: Moment, body: Record) -> Vector2:
+    place = body.north, body.east
+    current, wind = (
+        current_at(around, now, place, depth_at(around, now, body.north, body.east)),
+        wind_at(around, now, place),
+    )
+    return current[0] + body.leeway * (wind[0] - current[0]), current[1] + body.leeway * (wind[1] - current[1])
+
+
+@subroutine
+def _stop_if_stranded(around: Surroundings, now: Moment, body: Record, duration: float) -> None:
+    ahead = depth_at(around, now, body.north + duration * body.speed_north, body.east + duration * body.speed_east)
+    if ahead < body.bottom and ahead <= depth_at(around, now, body.north, body.east):
+        body.speed_north = body.speed_east = 0.0
+
+
+@kernel
+def _step_awake(around: Surroundings, now: Moment, body: Record, time: float, step: float) -> bool:
+    """Returns whether it has settled."""
+    catch_up(body, time)
+    share, offset = 1.0 - math.exp(-body.drag_rate * step), 0.0
+    if body.motion == MOORED:
+        north, east = body.north - body.home_north, body.east - body.home_east
+        offset = math.sqrt(north * north + east * east)
+        if offset > body.scope:  # the chain is taut
+            north, east = north * body.scope / offset, east * body.scope / offset
+            body.north, body.east, share = body.home_north + north, body.home_east + east, 1.0
+        wanted = -0.3 * body.drag_rate * north, -0.3 * body.drag_rate * east
+    else:
+        wanted = _drift(around, now, body)
+    body.speed_north += share * (wanted[0] - body.speed_north)
+    body.speed_east += share * (wanted[1] - body.speed_east)
+    if body.motion == DRIFTING:
+        _stop_if_stranded(around, now, body, step)
+    lag = abs(wanted[0] - body.speed_north) + abs(wanted[1] - body.speed_east)
+    is_settled = not body.touching and lag / body.drag_rate + offset < 0.01 * body.reach
+    if is_settled and body.motion == MOORED:
+        body.north, body.east, body.speed_north, body.speed_east = body.home_north, body.home_east, 0.0, 0.0
+    return is_settled
+
+
+@kernel
+def move_floats(around: Surroundings, now: Moment, arena: Record, bodies: Array, index: Array) -> None:
+    step, steps = around.scene.step, around.scene.steps
+    awake = 0
+    for at in range(arena.awake, arena.awake + arena.awake_count):
+        body = bodies[index[at]]
+        body.is_awake = not _step_awake(around, now, body, steps * step, step)
+        if body.motion == DRIFTING:
+            check_skin(arena, body, step * arena.drift_interval)
+        if body.is_awake:
+            index[arena.awake + awake] = index[at]
+            awake += 1
+    arena.awake_count = awake
+
+    if arena.drifter_count and steps % arena.drift_interval == 0:
+        arena.is_stale = True
+        for number in index[arena.roamers : arena.roamers + arena.roamer_count]:
+            body = bodies[number]
+            if body.motion == DRIFTING and not body.is_awake:
+                catch_up(body, steps * step)
+                body.speed_north, body.speed_east = _drift(around, now, body)
+                _stop_if_stranded(around, now, body, step * arena.drift_interval)
+                body.skin = body.reach + 2.0 * step * arena.drift_interval * (
+                    abs(body.speed_north) + abs(body.speed_east)
+                )

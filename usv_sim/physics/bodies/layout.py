@@ -1,0 +1,39 @@
+"""The records of collisions. The first bodies are the vessels, in the fleet's order; the rest are obstacles."""
+
+from usv_sim.physics.layout import record
+
+MAX_CORNERS = 16
+MAX_CONTACTS = 2 * MAX_CORNERS + 1
+
+CHANNELS = ("static", "dynamic", "vessel")
+RESPONSES = ("ignore", "overlap", "block")  # two bodies get the weaker of their responses to each other
+IGNORE, OVERLAP, BLOCK = range(3)
+MOTIONS = ("removed", "vessel", "fixed", "moored", "drifting")
+REMOVED, VESSEL, FIXED, MOORED, DRIFTING = range(5)
+BEGAN, ENDED = 1, 2
+
+BODY = record(
+    "north east cos sin speed_north speed_east stamp"  # an obstacle goes on at that speed from the time `stamp`
+    " top bottom"  # z: from the datum if it is fixed, from the water if it floats, and from a vessel's origin
+    " radius"  # by which the outline is rounded
+    " reach skin"  # its bounding circle, and how far beyond that neighbours are listed
+    " listed_north listed_east home_north home_east scope"
+    " inverse_mass drag_rate leeway restitution friction release_time",
+    "motion channel corner_count is_round is_awake touching seen",  # is_round: narrower towards top and bottom
+    responses=("i8", 3),
+    corners=("f8", (MAX_CORNERS, 2)),  # clockwise seen from above
+)
+
+# Two bodies that are near each other. The normal points from the second to the first.
+PAIR = record("clear_time closing_speed", "first second response is_touching event", point=("f8", 3), normal=("f8", 2))
+
+CONTACT = record("gap target pressed rubbed", point=("f8", 2), normal=("f8", 2))
+
+# `index` holds, end to end: where each cell's list starts, those lists, the bodies that roam, and those that are awake.
+ARENA = record(
+    "south west cell",
+    "rows columns roamers roamer_count awake awake_count pair_count is_stale is_full query"
+    " drift_interval drifter_count",
+    outlines=("f8", (2, MAX_CORNERS, 4)),  # working space: two bodies' corners and edge normals, in world axes
+    contacts=(CONTACT, MAX_CONTACTS),
+)

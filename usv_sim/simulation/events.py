@@ -1,0 +1,58 @@
+"""The flags that the compiled loop raises, turned into events."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from usv_sim.physics import layout
+from usv_sim.physics.bodies.layout import BEGAN, BLOCK
+from usv_sim.simulation.fleet import Fleet
+from usv_sim.simulation.readings import Event, EventKind
+
+_KINDS: dict[int, EventKind] = {
+    layout.CONTACT_BEGAN: "contact_begin",
+    layout.CONTACT_ENDED: "contact_end",
+    layout.LEFT_MAP: "left_map",
+    layout.ROUTE_FINISHED: "route_finished",
+}
+
+
+def _of_vessels(fleet: Fleet, when: tuple[int, float]) -> Iterator[Event]:
+    for row in np.flatnonzero(fleet.states["events"]):
+        state, name = fleet.states[row], fleet.arena.names[row]
+        flags, state["events"], ground = state["events"], 0, state["ground"]
+        for kind in (kind for flag, kind in _KINDS.items() if flags & flag):
+            if kind.startswith("contact"):
+                point, normal = tuple(ground["point"].tolist()), tuple(ground["normal"].tolist())
+                speed = float(ground["closing_speed"]) if kind == "contact_begin" else 0.0
+                yield Event(kind, name, *when, point, layout.BOTTOMS[ground["touched_bottom"]], "ground", normal, speed)
+            else:
+                yield Event(kind, name, *when, tuple(state["motion"][:3].tolist()))
+
+
+def _of_pairs(fleet: Fleet, when: tuple[int, float]) -> Iterator[Event]:
+    """One for each vessel of a pair."""
+    names, vessels = fleet.arena.names, fleet.states.size
+    for pair in fleet.arena.take_events():
+        began = pair["event"] == BEGAN
+        kind: Any = f"{'contact' if pair['response'] == BLOCK else 'overlap'}_{'begin' if began else 'end'}"
+        for own, other, sign in ((pair["first"], pair["second"], 1), (pair["second"], pair["first"], -1)):
+            if own < vessels:
+                north, east = (sign * pair["normal"]).tolist()
+                touch = tuple(pair["point"].tolist()), names[other]
+                speed = float(pair["closing_speed"]) if began else 0.0
+                yield Event(
+                    kind,
+                    names[own],
+                    *when,
+                    *touch,
+                    "vessel" if other < vessels else "obstacle",
+                    (north, east, 0.0),
+                    speed,
+                )
+
+
+def take_events(fleet: Fleet) -> list[Event]:
+    when = fleet.steps.item(), fleet.time
+    return [*_of_vessels(fleet, when), *_of_pairs(fleet, when)]
