@@ -70,7 +70,7 @@ def fleet_time(size):
 
 
 def clutter(count):
-    """Obstacles over the open water of the bay, some a few lengths from the boat: 82% fixed, 16% moored, 2% drifting."""
+    """Obstacles over the bay, some a few lengths from the boat: 82% fixed, 16% moored, 2% drifting."""
     places = np.random.default_rng(0).uniform((-1950, -1100), (-1350, 100), (4 * count, 2))
     places = places[np.hypot(*(places - (-1480, -470)).T) > 55][:count]
     motions = ["fixed"] * 41 + ["moored"] * 8 + ["drifting"]

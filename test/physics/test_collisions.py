@@ -143,7 +143,7 @@ def test_a_buoy_bobs_gives_way_and_comes_back():
     places = sample(
         sim, 120, 0.1, lambda: [*sim.obstacles["buoy"], sim.sea.height(*sim.obstacles["buoy"][:2], sim.time)]
     )
-    assert 1 < np.hypot(places[:, 0], places[:, 1] - 0.4).max() <= 6.1
+    assert 1 < np.hypot(places[:, 0], places[:, 1] - 0.4).max() <= 6.8
     assert places[-1, :2] == pytest.approx([0, 0.4])
     assert (places[:, 2] == -places[:, 3]).all()
     assert boat.state.position[0] > 330

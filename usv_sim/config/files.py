@@ -1,6 +1,7 @@
 """Finding and reading YAML files, with errors that name the file and the key."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -96,7 +97,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         data = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = " Indent with spaces, not tabs." * ("cannot start any token" in str(error.problem))
+        hint = " Indent with spaces, not tabs." * bool(re.search(rb"(?m)^ *\t", text))
         raise ConfigError(f"{path}{line}: not valid YAML: {error.problem}.{hint}") from None
     except yaml.reader.ReaderError as error:
         raise ConfigError(f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from None

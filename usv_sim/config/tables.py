@@ -1,6 +1,7 @@
 """Text tables as people and spreadsheets save them: any usual separator, titles, comments and empty rows."""
 
 import csv
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +14,18 @@ from usv_sim.physics.layout import Array
 
 MAX_BYTES = 300_000_000
 _DATA = re.compile(r"""\s*["']?[-+−]?[.,]?\d""")
+_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's errors also start with #
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
 _UNIT = re.compile(r"[(\[]?(deg\w*|°\w?|dd|utc|gmt|s|h|-|)[)\]]?")
+
+
+def _number(cell: str) -> float:
+    text = cell.strip().lower().replace("−", "-")
+    if text in _MISSING:
+        return math.nan
+    if "," in text and "." in text:  # the later is the decimal mark, and the other groups thousands
+        text = text.replace(min(",.", key=text.rindex), "")
+    return float(text.replace(",", ".").replace("\xa0", ""))
 
 
 @dataclass
@@ -49,9 +60,7 @@ class Table:
         values = np.empty(len(cells))
         for i, cell in enumerate(cells):
             try:
-                values[i] = (
-                    np.nan if cell.strip().lower() in _MISSING else float(cell.replace(",", ".").replace("−", "-"))
-                )
+                values[i] = _number(cell)
             except ValueError:
                 raise self.refuse(i, f"'{cell[:40]}' in column {column + 1} is not a number") from None
         return values
@@ -72,7 +81,8 @@ def read_table(path: Path, least_columns: int) -> Table:
 
     table = Table(path, [], [], [])
     for number, line in lines:
-        is_comment, line = line.lstrip().startswith("#"), line.lstrip("# ")
+        is_comment = bool(_COMMENT.match(line))
+        line = line.lstrip("# " if is_comment else " ")
         if separator and '"' in line:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         else:

@@ -97,13 +97,13 @@ def read_tide_table(path: Path, start: datetime | None) -> tuple[Array, Array]:
     clock = table.find("date", "datetime", "timestamp", "time", "t", "seconds", "minutes", "hours") or 0
     day_time = next((i for i, cell in enumerate(table.rows[0]) if ":" in cell and i != clock), None)
     texts = [" ".join(row[i].strip() for i in (clock, day_time) if i is not None) for row in table.rows]
+    heights = table.numbers(column) * next(filter(None, map(metres_per, table.words(column))), 1.0)
     if re.search(r"\d[:/T]\d|\d[-.]\d+[-.]\d|[A-Za-z]{3}", texts[0]):
         times = _read_dates(table, texts)
-        times -= seconds_since_1970(start) if start else times.min()
+        times -= seconds_since_1970(start) if start else times[np.isfinite(heights)].min(initial=times.max())
     else:
         units = {"h": 3600, "hours": 3600, "min": 60, "minutes": 60}
         times = table.numbers(clock) * next((units[word] for word in table.words(clock) if word in units), 1)
-    heights = table.numbers(column) * next(filter(None, map(metres_per, table.words(column))), 1.0)
     known = np.isfinite(times + heights)
     return times[known], heights[known]
 

@@ -37,11 +37,12 @@ def advance(
         time, events = scene.steps * scene.step, 0
         now = moment_at(around, time + 0.5 * scene.step)
         if bodies.size > 1:
+            if scene.steps % arena.float_interval == 0 and not arena.is_full:  # not twice, when the step is tried again
+                move_floats(around, now, arena, bodies, index)
             find_neighbours(arena, bodies, pairs, index, states, time, scene.step)
             if arena.is_full:
                 return taken
-            move_floats(around, now, arena, bodies, index)
-            events = collide(arena, bodies, pairs, index, models, states, now.level, time, scene.step)
+            events = collide(arena, bodies, pairs, index, models, states, now.level, scene.steps, scene.step)
         for i in range(states.size):
             model, state, intent = models[i], states[i], intents[i]
             if intent.mode != MANUAL:

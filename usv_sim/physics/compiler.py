@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,12 +45,25 @@ def vector_kernel(function: Function) -> Function:
     return numba.njit(fastmath=_ARITHMETIC | {"reassoc"}, forceinline=True, **_OPTIONS)(function)
 
 
+class _QuickCache(FunctionCache):
+    """numba's own, less its loading of everything that compiling would need, which is a third of a warm start."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return self._load_overload(sig, target_context)
+        except Exception:  # damaged, in any of the ways that a pickle can be: compile it again
+            self.flush()
+            return None
+
+
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result in the user's cache."""
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder(function.__module__.split(".")[1]))
     try:
-        return numba.njit(fastmath=_ARITHMETIC, cache=True, nogil=True, **_OPTIONS)(function)
+        compiled: Any = numba.njit(fastmath=_ARITHMETIC, nogil=True, **_OPTIONS)(function)
+        compiled._cache = _QuickCache(function)
+        return compiled
     finally:
         config.CACHE_DIR = usual
 

@@ -53,6 +53,8 @@ def _carry(cells: Array, faces: Array, new: Array, level: float, share: float, l
     for i in range(rows + 1):
         for j in range(columns):
             face = faces[i, j]
+            if face.width == 0.0:
+                continue
             behind, ahead = cells[max(i - 1, 0), j], cells[min(i, rows - 1), j]
             speed, levels = new[i, j], (behind.level, ahead.level)
             if i == 0 or i == rows:

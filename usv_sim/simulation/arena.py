@@ -13,7 +13,7 @@ from usv_sim.vessel.design import Design
 from usv_sim.world.obstacles import Placed
 
 _GRID_CELLS = 128  # a side, at most
-_DRIFT_INTERVAL = 2.0  # s between looks at the current, for what drifts undisturbed
+_FLOAT_INTERVAL = 0.2  # s between the steps of a floating obstacle; ten times that while nothing disturbs it
 _DENSITY = 1025.0
 
 
@@ -64,7 +64,8 @@ def _pack_obstacle(placed: Placed, time: float) -> Record:
 class Arena:
     def __init__(self, vessels: dict[str, Record], obstacles: dict[str, Placed], unscaled_step: float) -> None:
         self.record = blank(ARENA)
-        self.record["drift_interval"] = max(1, round(_DRIFT_INTERVAL / unscaled_step))
+        steps = max(1, round(_FLOAT_INTERVAL / unscaled_step))
+        fill(self.record, float_interval=steps, drift_interval=10 * steps)
         self.names = [*vessels, *obstacles]
         self._first = np.array(
             [*vessels.values(), *(_pack_obstacle(placed, 0.0) for placed in obstacles.values())], BODY
@@ -74,7 +75,7 @@ class Arena:
 
     def reset(self) -> None:
         self.bodies, self.names, self.pairs = self._first.copy(), list(self._first_names), blank(PAIR, 64)
-        self.record["pair_count"] = self.record["query"] = 0
+        self.record["pair_count"] = self.record["query"] = self.record["is_full"] = 0
         self._index()
 
     def _index(self) -> None:

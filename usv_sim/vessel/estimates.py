@@ -151,12 +151,16 @@ def estimate_damping(spec: VesselFile, masses: Array, stiffness: Array) -> None:
     """All but surge. `masses` is the diagonal of the mass matrix; `stiffness` is in heave, roll and pitch."""
     damping, speed, added = spec.damping, spec.top_speed, spec.added_mass
     critical = 2 * np.sqrt(np.diag(stiffness) * masses[[HEAVE, ROLL, PITCH]])
+    # At planing speeds the stern's lift also damps pitch, without which the hull porpoises and leaps.
+    stern_damping = max(speed - math.sqrt(GRAVITY * spec.length), 0.0) * added.heave * spec.length / 4
     roll_share = 0.2 if spec.type == "catamaran" else 0.08
-    damping.linear.estimate(heave=0.2 * critical[0], roll=roll_share * critical[1], pitch=0.2 * critical[2])
+    damping.linear.estimate(
+        heave=0.2 * critical[0], roll=roll_share * critical[1], pitch=0.2 * critical[2] + stern_damping
+    )
     damping.quadratic.estimate(
         sway=0.0, heave=0.5 * stiffness[0, 0] / GRAVITY, roll=0.4 * masses[ROLL], pitch=0.4 * masses[PITCH], yaw=0.0
     )
-    munk_share = 0.4 - 2.0 * max(speed / math.sqrt(GRAVITY * spec.length) - 0.9, 0.0) ** 2
+    munk_share = 0.4 * min(max(1.8 - speed / math.sqrt(GRAVITY * spec.length), 0.0), 1.0)
     damping.estimate(
         crossflow=0.0 if spec.hull_model == "damping" and damping.quadratic.given("sway", "yaw") else 1.0,
         height=spec.draft / 2,

@@ -64,8 +64,8 @@ class Basin:
     def fill(self, level: float | Array) -> None:
         self.cells["level"] = np.maximum(level, self.cells["bed"])
 
-    def longest_step(self, level: float, speed: float = 3.0) -> float:
-        return 0.6 * self.spacing / (math.sqrt(GRAVITY * max(level - self.cells["bed"].min(), 0.0)) + speed)
+    def longest_step(self, level: float, speed: float = 2.5) -> float:
+        return 0.66 * self.spacing / (math.sqrt(GRAVITY * max(level - self.cells["bed"].min(), 0.0)) + speed)
 
     def set_outside_current(self, north: float, east: float, level: float) -> None:
         """What the coast stops from leaving is taken off evenly, so that the level stays where it is."""

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -104,20 +105,24 @@ class FlowSolver:
         levels = np.linspace(low, high, LEVELS)
         middle, amplitude = (low + high) / 2, 0.56 * (high - low)  # a little more, so that no level is at slack water
 
-        def solve() -> Array:
+        def half_tide(way: int, done: Callable[[float], None]) -> list[Array]:
+            """From slack water, rising (1) or falling (-1)."""
             basin = self._basin(middle + amplitude)
-            basin.fill(middle - amplitude)
-            rising = np.arccos((middle - levels) / amplitude)
-            frames, phase = [], 0.0
-            with _progress("the tidal flow", math.tau - rising[0]) as done:
-                for end in (*rising, *(math.tau - rising[::-1])):
-                    duration = (end - phase) * TIDE_PERIOD / math.tau
-                    steps = math.ceil(duration / basin.longest_step(middle + amplitude))
-                    basin.advance(duration / steps, middle - amplitude * np.cos(np.linspace(phase, end, steps + 1)[1:]))
-                    frames.append(basin.velocities() / (amplitude * math.sin(end) * math.tau / TIDE_PERIOD))
-                    done(end - phase)
-                    phase = end
-            return np.array([frames[:LEVELS], frames[: LEVELS - 1 : -1]])
+            basin.fill(middle - way * amplitude)
+            frames = []
+            for start, end in pairwise([0.0, *np.arccos((middle - levels) / amplitude)]):
+                duration = (end - start) * TIDE_PERIOD / math.tau
+                steps = math.ceil(duration / basin.longest_step(middle + amplitude))
+                basin.advance(
+                    duration / steps, middle - way * amplitude * np.cos(np.linspace(start, end, steps + 1)[1:])
+                )
+                frames.append(basin.velocities() / (way * amplitude * math.sin(end) * math.tau / TIDE_PERIOD))
+                done(1)
+            return frames[::way]
+
+        def solve() -> Array:
+            with _progress("the tidal flow", 2 * LEVELS) as done, ThreadPoolExecutor(2) as pool:
+                return np.array(list(pool.map(lambda way: half_tide(way, done), (1, -1))))
 
         flood, ebb = (self._field(part, low, levels[1] - low) for part in self._cached(f"tide {low} {high}", solve))
         return flood, ebb

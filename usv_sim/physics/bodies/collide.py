@@ -2,10 +2,10 @@
 
 import math
 
-from usv_sim.physics.bodies.floats import place_of, wake
+from usv_sim.physics.bodies.floats import cover, place_of, wake
 from usv_sim.physics.bodies.impulses import parting_speed, resolve
-from usv_sim.physics.bodies.layout import BEGAN, BLOCK, ENDED, FIXED, VESSEL
-from usv_sim.physics.bodies.neighbours import check_skin, list_pairs
+from usv_sim.physics.bodies.layout import BEGAN, BLOCK, DRIFTING, ENDED, FIXED, VESSEL
+from usv_sim.physics.bodies.neighbours import list_pairs
 from usv_sim.physics.bodies.outlines import find_touches, lay_out
 from usv_sim.physics.compiler import kernel, subroutine
 from usv_sim.physics.frames import rotation, to_world, unpack
@@ -24,7 +24,7 @@ def find_neighbours(
         body.north, body.east, body.stamp = motion[0], motion[1], time
         # Only their size matters, unless the vessel has a neighbour.
         body.speed_north, body.speed_east = motion[7], motion[8]
-        check_skin(arena, body, 1.5 * step)
+        cover(arena, body, 1.5 * step)
     if arena.is_stale:
         list_pairs(arena, bodies, pairs, index)
 
@@ -64,6 +64,19 @@ def _shift(bodies: Array, states: Array, i: int, normal: Array, distance: float)
         bodies[i].east += distance * normal[1]
 
 
+@kernel
+def _speeds(first: Record, second: Record) -> float:
+    return abs(first.speed_north) + abs(first.speed_east) + abs(second.speed_north) + abs(second.speed_east)
+
+
+@kernel
+def _may_meet(first: Record, second: Record, time: float, step: float) -> bool:
+    """By their bounding circles. Most pairs get no further than this."""
+    here, there = place_of(first, time), place_of(second, time)
+    reach = (1.0 + _SLOP) * (first.reach + second.reach) + 1.5 * step * _speeds(first, second)
+    return (here[0] - there[0]) ** 2 + (here[1] - there[1]) ** 2 < reach * reach
+
+
 @subroutine
 def _meet(
     arena: Record,
@@ -81,14 +94,10 @@ def _meet(
     a, b = _extent(bodies, states, pair.first, level), _extent(bodies, states, pair.second, level)
     shared, size = (max(a[0], b[0]), min(a[1], b[1])), min(first.reach, second.reach)
     margin = 1.2 * step * (a[2] + b[2]) + _SLOP * size
-    here, there = place_of(first, time), place_of(second, time)
-    if (
-        shared[0] >= shared[1]
-        or (here[0] - there[0]) ** 2 + (here[1] - there[1]) ** 2 > (first.reach + second.reach + margin) ** 2
-    ):
+    if shared[0] >= shared[1]:
         return False
-    lay_out(first, here, arena.outlines[0])
-    lay_out(second, there, arena.outlines[1])
+    lay_out(first, place_of(first, time), arena.outlines[0])
+    lay_out(second, place_of(second, time), arena.outlines[1])
     radii = _rounding(first, a[0], a[1], shared), _rounding(second, b[0], b[1], shared)
     count = find_touches(
         arena.outlines[0][: first.corner_count], arena.outlines[1][: second.corner_count], radii, margin, arena.contacts
@@ -139,22 +148,33 @@ def collide(
     models: Array,
     states: Array,
     level: float,
-    time: float,
+    steps: int,
     step: float,
 ) -> int:
-    """Returns whether any pair has an event."""
-    events = 0
+    """Returns whether any vessel's pair has an event."""
+    events, time, float_step = 0, steps * step, step * arena.float_interval
     for pair in pairs[: arena.pair_count]:
-        first, second = bodies[pair.first], bodies[pair.second]
+        first, second, ahead = bodies[pair.first], bodies[pair.second], step
+        # Two obstacles that are slow for their size need be looked at only as often as floats are stepped.
+        if first.motion != VESSEL and float_step * _speeds(first, second) < 0.3 * min(first.reach, second.reach):
+            if steps % arena.float_interval:
+                continue
+            ahead = float_step
         change = 0
-        if _meet(arena, bodies, index, models, states, pair, level, time, step):
+        if _may_meet(first, second, time, ahead) and _meet(
+            arena, bodies, index, models, states, pair, level, time, ahead
+        ):
             pair.clear_time, change = 0.0, 1 - pair.is_touching
+            for body in (first, second):
+                if body.motion == DRIFTING and body.is_awake:
+                    cover(arena, body, float_step)
         elif pair.is_touching:
-            pair.clear_time += step
+            pair.clear_time += ahead
             change = -int(pair.clear_time >= max(first.release_time, second.release_time))
         if change:
             pair.is_touching += change
             first.touching += change
             second.touching += change
-            pair.event = events = BEGAN if change > 0 else ENDED
+            if first.motion == VESSEL:
+                pair.event = events = BEGAN if change > 0 else ENDED
     return events

@@ -3,7 +3,6 @@
 import math
 
 from usv_sim.physics.bodies.layout import DRIFTING, MOORED
-from usv_sim.physics.bodies.neighbours import check_skin
 from usv_sim.physics.compiler import kernel, subroutine
 from usv_sim.physics.layout import Array, Record, Vector2
 from usv_sim.physics.weather import Moment, Surroundings, current_at, depth_at, wind_at
@@ -23,8 +22,10 @@ def catch_up(body: Record, time: float) -> None:
 @kernel
 def wake(arena: Record, bodies: Array, index: Array, number: int, time: float) -> None:
     body = bodies[number]
-    if body.inverse_mass > 0.0 and not body.is_awake and (body.motion == MOORED or body.motion == DRIFTING):
-        catch_up(body, time)
+    if body.motion != MOORED and body.motion != DRIFTING:
+        return
+    catch_up(body, time)
+    if not body.is_awake:
         body.is_awake = arena.is_stale = True
         index[arena.awake + arena.awake_count] = number
         arena.awake_count += 1
@@ -73,27 +74,34 @@ def _step_awake(around: Surroundings, now: Moment, body: Record, time: float, st
 
 
 @kernel
+def cover(arena: Record, body: Record, interval: float) -> None:
+    """See that a roaming body, just brought up to date, cannot leave its skin before it is next looked at."""
+    travel = interval * (abs(body.speed_north) + abs(body.speed_east))
+    if abs(body.north - body.listed_north) + abs(body.east - body.listed_east) + travel > body.skin:
+        body.skin, arena.is_stale = body.reach + 2.0 * travel, True
+
+
+@subroutine
 def move_floats(around: Surroundings, now: Moment, arena: Record, bodies: Array, index: Array) -> None:
-    step, steps = around.scene.step, around.scene.steps
+    """Call it every `float_interval` steps."""
+    time = around.scene.steps * around.scene.step
+    short, long = around.scene.step * arena.float_interval, around.scene.step * arena.drift_interval
     awake = 0
     for at in range(arena.awake, arena.awake + arena.awake_count):
         body = bodies[index[at]]
-        body.is_awake = not _step_awake(around, now, body, steps * step, step)
+        body.is_awake = not _step_awake(around, now, body, time, short)
         if body.motion == DRIFTING:
-            check_skin(arena, body, step * arena.drift_interval)
+            cover(arena, body, short if body.is_awake else long)
         if body.is_awake:
             index[arena.awake + awake] = index[at]
             awake += 1
     arena.awake_count = awake
 
-    if arena.drifter_count and steps % arena.drift_interval == 0:
-        arena.is_stale = True
+    if arena.drifter_count and around.scene.steps % arena.drift_interval == 0:
         for number in index[arena.roamers : arena.roamers + arena.roamer_count]:
             body = bodies[number]
             if body.motion == DRIFTING and not body.is_awake:
-                catch_up(body, steps * step)
+                catch_up(body, time)
                 body.speed_north, body.speed_east = _drift(around, now, body)
-                _stop_if_stranded(around, now, body, step * arena.drift_interval)
-                body.skin = body.reach + 2.0 * step * arena.drift_interval * (
-                    abs(body.speed_north) + abs(body.speed_east)
-                )
+                _stop_if_stranded(around, now, body, long)
+                cover(arena, body, long)

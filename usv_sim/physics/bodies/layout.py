@@ -33,7 +33,7 @@ CONTACT = record("gap target pressed rubbed", point=("f8", 2), normal=("f8", 2))
 ARENA = record(
     "south west cell",
     "rows columns roamers roamer_count awake awake_count pair_count is_stale is_full query"
-    " drift_interval drifter_count",
+    " float_interval drift_interval drifter_count",
     outlines=("f8", (2, MAX_CORNERS, 4)),  # working space: two bodies' corners and edge normals, in world axes
     contacts=(CONTACT, MAX_CONTACTS),
 )

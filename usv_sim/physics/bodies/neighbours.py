@@ -3,7 +3,7 @@
 Fixed and moored bodies are in a grid. Vessels and drifting bodies roam, and find each other by sorting and sweeping.
 """
 
-from usv_sim.physics.bodies.layout import IGNORE, MOORED, VESSEL
+from usv_sim.physics.bodies.layout import IGNORE, MOORED
 from usv_sim.physics.compiler import kernel, subroutine
 from usv_sim.physics.frames import clamp
 from usv_sim.physics.layout import Array, Record
@@ -95,13 +95,3 @@ def list_pairs(arena: Record, bodies: Array, pairs: Array, index: Array) -> None
         if bodies[number].motion == MOORED:
             _search_grid(arena, bodies, pairs, index, kept, number)
     arena.is_stale = arena.is_full
-
-
-@kernel
-def check_skin(arena: Record, body: Record, step: float) -> None:
-    """Call it when a roaming body has moved. A fast vessel's skin grows to cover two steps."""
-    travel = step * (abs(body.speed_north) + abs(body.speed_east))
-    if abs(body.north - body.listed_north) + abs(body.east - body.listed_east) + travel > body.skin:
-        arena.is_stale = True
-        if body.motion == VESSEL:
-            body.skin = max(body.reach, 2.0 * travel)
