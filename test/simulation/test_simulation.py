@@ -162,3 +162,22 @@ def test_the_time_to_grounding_comes_true(tmp_path):
     sim.run(100)
     assert sim.events[0].time == pytest.approx(expected, abs=0.2)
     assert launch()[1].time_to_grounding == math.inf
+
+
+def test_tide_forecast_and_obstacles_scale_with_the_scene():
+    def track(scale):
+        sim, boat = launch(
+            start={"north": -100, "speed": 3},
+            world="harbor",
+            scale=scale,
+            tide={"constituents": [{"period": 300, "amplitude": 0.5}]},
+            flow=False,
+            forecast=[{"at": 5, "over": 10, "wind": {"speed": 9, "from_deg": 80}}],
+            obstacles={"rock": {"shape": "sphere", "radius": 2, "north": -80, "east": 2}},
+        )
+        boat.helm(0.6)
+        path = sample(sim, 40 * scale**0.5, scale**0.5, lambda: boat.state.position)
+        assert sim.events[0].other == "rock"
+        return path / scale
+
+    assert track(0.1) == pytest.approx(track(1), abs=0.05)

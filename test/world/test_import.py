@@ -115,6 +115,11 @@ def test_an_srtm_tile_gets_a_stated_bottom_under_its_flat_sea(tmp_path):
     assert "flat sea" in imported.notes[-1]
 
 
+def test_a_made_up_bottom_does_not_rise_towards_the_edge_of_the_data(tmp_path):
+    world = build(write(tmp_path / "a.tif", np.maximum(grid(), 0))).world
+    assert world.heights[0, :20] == pytest.approx(-20)
+
+
 def test_land_across_the_date_line_is_in_one_piece(tmp_path):
     world = build(write(tmp_path / "a.tif", grid(), lon=180.0)).world
     assert world.elevation_at([LAT, LAT], [179.997, -179.997]) == pytest.approx([-2.1, 2.1], abs=0.02)

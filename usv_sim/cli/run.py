@@ -64,6 +64,7 @@ def run(
     network: Annotated[bool, Option("--network", help="Follow the ROS environment, off this machine too.")] = False,
 ) -> None:
     """Run a scenario as a ROS 2 graph, with the viewer where there is a screen."""
+    from usv_sim.config.joystick import read_profile
     from usv_sim.config.scenario import read_scenario
 
     if duration is not None and not 0 < duration < math.inf:
@@ -79,6 +80,7 @@ def run(
         record=str(record or ""),
     )
     read_scenario(scenario, **({} if seed is None else {"seed": seed}))  # a slip should not wait for ROS and numba
+    read_profile(profile)
     for picture in filter(None, (screenshot, chart)):
         picture_path(picture, "")
     if not importlib.util.find_spec("rclpy"):

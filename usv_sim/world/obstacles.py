@@ -62,14 +62,16 @@ class Catalogue:
         self._world, self._vessels = world, set(scenario.vessels)
         self._first = world.spec.obstacles | scenario.obstacles
         self._first_placed = {name: Placed.of(spec, world) for name, spec in self._first.items()}
-        self.adopt(ObstacleChanges())
+        self.changes, self.placed = ObstacleChanges(), dict(self._first_placed)
 
     def adopt(self, changes: ObstacleChanges) -> None:
-        placed = self._first_placed | {name: Placed.of(spec, self._world) for name, spec in changes.placed.items()}
-        self.changes, self.placed = (
-            changes,
-            {name: item for name, item in placed.items() if name not in changes.removed},
-        )
+        placed = dict(self._first_placed)
+        for name, spec in changes.placed.items():
+            is_as_it_was = name in self.placed and self.changes.placed.get(name) is spec
+            placed[name] = self.placed[name] if is_as_it_was else Placed.of(spec, self._world)
+        for name in changes.removed:
+            placed.pop(name, None)
+        self.changes, self.placed = changes, placed
 
     def apply(self, edit: ObstacleEdit, step: int = 0) -> None:
         specs = {name: spec for name, spec in (self._first | self.changes.placed).items() if name in self.placed}

@@ -105,10 +105,8 @@ def _meet(
     if count == 0:
         return False
 
-    contacts, down = (
-        arena.contacts[:count],
-        min(max(-level, shared[0]), shared[1]),
-    )  # at the waterline, if they meet there
+    contacts = arena.contacts[:count]
+    down = min(max(-level, shared[0]), shared[1])  # at the waterline, if they meet there
     nearest, soonest, closing, bounces = contacts[0], math.inf, 0.0, False
     least_bounce = _LEAST_BOUNCE * math.sqrt(GRAVITY * max(size, min(first.reach, 30.0 * second.reach)))
     for contact in contacts:

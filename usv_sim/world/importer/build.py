@@ -111,7 +111,7 @@ def _lay_under(merged: Layer, layer: Layer) -> None:
 def _shelve(heights: Array, sea: Array, spacing: float, depth: float) -> None:
     """Give a flat sea a bottom that slopes down from the shore, or on from the nearest measured depth."""
     stride = max(1, math.ceil(max(sea.shape) / 2000))
-    coarse = sea[::stride, ::stride]
+    coarse = sea[::stride, ::stride] | np.isnan(heights[::stride, ::stride])  # where the data ends is no shore
     distance, nearest = ndimage.distance_transform_edt(coarse, return_indices=True)
     start = np.minimum(np.nan_to_num(heights[::stride, ::stride][tuple(nearest)]), 0)
     bottom = np.maximum(start - SHELF_SLOPE * spacing * stride * distance, np.minimum(start, -depth))

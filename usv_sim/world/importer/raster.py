@@ -109,7 +109,7 @@ class Raster(Source):
         below, above = (sample < fill).sum(), (sample > fill).sum()
         if below < 0.05 * counts.max() and above:
             # A meadow that happens to be at that height is not sea: keep only patches of some size.
-            return ndimage.binary_opening(heights == fill), True
+            return ndimage.binary_opening(heights == fill, border_value=1) & (heights == fill), True
         return (heights == fill, False) if not above and below else None
 
     def layer(self, target: Target) -> Layer:
