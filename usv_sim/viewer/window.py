@@ -6,6 +6,7 @@ and leaks where Vulkan is done in software.
 
 import math
 import os
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -150,9 +151,12 @@ class Window:
 
 
 def _can_open_display() -> bool:
-    """Open3D would fall back to drawing off screen, for nobody."""
-    sdl2 = load_sdl()
+    """Open3D would fall back to drawing off screen, for nobody.
 
-    found = bool(os.environ.get("DISPLAY")) and sdl2.SDL_VideoInit(b"x11") == 0
-    sdl2.SDL_VideoQuit()
-    return found
+    The connection is left open: a bare X server restarts, and refuses clients for a moment, when its last one goes.
+    """
+    for _ in range(5 if os.environ.get("DISPLAY") else 0):
+        if load_sdl().SDL_VideoInit(b"x11") == 0:
+            return True
+        time.sleep(0.1)
+    return False
