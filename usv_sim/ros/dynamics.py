@@ -103,24 +103,27 @@ class Dynamics(SimNode):
     def _take(
         self, outputs: VesselOutputs | None, kind: type, topic: str, handle: Callable[[Any], None], qos: QoSProfile
     ) -> None:
+        last = None
+
         def take(message: Any) -> None:
+            nonlocal last
             if self.recorder:
                 self._record(f"/{topic.lstrip('/')}", kind, serialize_message(message))
             handle(message)
             if outputs:
-                # The autopilot answers in a step, so take the next one now, up to two steps ahead of the wall clock.
-                if (
-                    outputs.boat.mode != "manual"
-                    and not self.paused
-                    and self._owed > -1
-                    and self.sim.steps < self.end_step
-                ):
-                    self._owed -= 1
-                    self._advance(self.sim.steps + 1)
+                if outputs.boat.mode != "manual" and message != last:
+                    self._step_early()
                 outputs.publish_control(stamp_at(self.clock))
             self._announcer.publish_changes()
+            last = message
 
         self.listen(kind, topic, take, qos)
+
+    def _step_early(self) -> None:
+        """The autopilot answers a new command in a step, so take it now, up to two steps ahead of the wall clock."""
+        if not self.paused and self._owed > -1 and self.sim.steps < self.end_step:
+            self._owed -= 1
+            self._advance(self.sim.steps + 1)
 
     def _configure(self, name: str, value: Any) -> None:
         if name == "speed":

@@ -33,7 +33,7 @@ class Detail(NamedTuple):
 _CORES = min(os.cpu_count() or 1, 4)
 DETAILS = {
     "software": Detail((84, 132), 1 / 18, 1536, 1),
-    "gpu": Detail((round(96 * _CORES**0.5), round(152 * _CORES**0.5)), 1 / 40, 3072, _CORES),
+    "gpu": Detail((round(88 * _CORES**0.5), round(142 * _CORES**0.5)), 1 / 40, 3072, _CORES),
     "still": Detail((560, 960), 1 / 140, 4096, _CORES),
 }
 VIEW_KEYS = (
