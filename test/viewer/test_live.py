@@ -111,7 +111,9 @@ def test_a_pad_drives_the_boat_until_it_is_unplugged_and_again_once_it_is_back(g
 
 def test_the_viewer_changes_nothing_in_a_run_and_ends_with_it(graph, display):
     run = graph.run("--duration", 40, "--speed", 3, DISPLAY=display)
+    graph.trigger("pause")  # until the window is there
     focus_the_window(graph, display)
+    graph.trigger("resume")
     viewer = viewer_of(run)
     xdotool(display, "key", "c", "key", "x", "key", "Tab")
     assert run.wait(120) == 0
