@@ -6,11 +6,11 @@ import sys
 import time
 from pathlib import Path
 
+from usv_sim.config.units import KNOT
 from usv_sim.simulation import Simulation
 from usv_sim.simulation.authority import Authority
 from usv_sim.simulation.logbook import Logbook
 
-KNOT = 1852 / 3600
 _LISTED_VESSELS = 20
 
 

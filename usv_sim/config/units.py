@@ -1,6 +1,8 @@
-"""Units of length, as files name them."""
+"""Units other than SI, as files and instruments name them."""
 
 import re
+
+KNOT = 1852 / 3600  # m/s
 
 _METRES_PER_UNIT = {
     r"m|met(er|re)s?": 1.0,

@@ -10,6 +10,7 @@ from usv_sim.physics.bodies import layout
 from usv_sim.physics.bodies.layout import ARENA, BODY, CHANNELS, MOTIONS, PAIR, RESPONSES
 from usv_sim.physics.layout import GRAVITY, Array, Record, blank, fill
 from usv_sim.vessel.design import Design
+from usv_sim.world.fields import cells_of
 from usv_sim.world.obstacles import Placed
 
 _GRID_CELLS = 128  # a side, at most
@@ -93,11 +94,8 @@ class Arena:
         cell = max(span.max() / _GRID_CELLS, 2 * np.mean(reach) if still.size else 1.0)
         shape = (span // cell + 1).astype(int)
         low, high = (np.clip((middles + side * reach - corner) // cell, 0, shape - 1).astype(int) for side in (-1, 1))
-        sizes = high - low + 1
-        counts = sizes.prod(axis=1)
-        owner = np.repeat(np.arange(still.size), counts)
-        row, column = np.divmod(np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts), sizes[owner, 1])
-        cells = (low[owner, 0] + row) * shape[1] + low[owner, 1] + column
+        owner, row, column = cells_of(low, high - low + 1)
+        cells = row * shape[1] + column
         starts = shape.prod() + 1 + np.append(0, np.bincount(cells, minlength=shape.prod()).cumsum())
         self.index = np.concatenate(
             [starts, still[owner[np.argsort(cells, kind="stable")]], roamers, awake, np.zeros(bodies.size, int)]

@@ -6,6 +6,7 @@ import numpy as np
 
 from usv_sim.physics.layout import Array
 from usv_sim.vessel.lines import Mesh
+from usv_sim.world.fields import cells_of
 
 ALONG, ACROSS = 96, 64  # columns in one half of a hull
 
@@ -29,11 +30,7 @@ def _crossings(corners: Array) -> tuple[Array, Array, Array]:
     """Where triangles meet the upright rays at whole x and y: each ray's number, the z, and +1 on the way in."""
     low = np.clip(np.ceil(corners[..., :2].min(axis=1)), 0, [ALONG, ACROSS]).astype(int)
     high = np.clip(np.floor(corners[..., :2].max(axis=1)), -1, [ALONG - 1, ACROSS - 1]).astype(int)
-    span = np.maximum(high - low + 1, 0)
-    counts = span.prod(axis=1)
-    face = np.repeat(np.arange(len(corners)), counts)
-    row, column = np.divmod(np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts), span[face, 1])
-    row, column = row + low[face, 0], column + low[face, 1]
+    face, row, column = cells_of(low, np.maximum(high - low + 1, 0))
 
     dx, dy = corners[face, :, 0] - row[:, None], corners[face, :, 1] - column[:, None]
     weights = dx[:, [1, 2, 0]] * dy[:, [2, 0, 1]] - dy[:, [1, 2, 0]] * dx[:, [2, 0, 1]]

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from usv_sim.config.units import KNOT
 from usv_sim.physics.attitude import angles_from
 from usv_sim.physics.probe import least_clearance
 from usv_sim.vessel.design import Design
 from usv_sim.viewer.feed import BoatReading
 from usv_sim.world.sea import Sea
 
-KNOT = 1852 / 3600
 PANEL, TEXT, FAINT, TRACK = "#14202b", "#f2f5f7", "#8fa3b3", "#2b3b49"
 ACTUAL, ORDERED, RED, GREEN = "#4db8e8", "#ffc533", "#c62828", "#2e7d32"
 WIDTH = 224  # of a panel, in pixels on a 720-pixel screen

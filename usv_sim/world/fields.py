@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from usv_sim.physics.layout import GRID, Array, blank, fill
+from usv_sim.world.world import World
 
 
 class Field(NamedTuple):
@@ -15,11 +16,11 @@ class Field(NamedTuple):
     frame_spacing: float = 1.0
 
     @classmethod
-    def square(cls, values: Array, south: float, west: float, spacing: float, *frames: float) -> "Field":
-        """`south` and `west` place its first node."""
-        return cls(
-            values, np.array([-south, 1, 0, 0, 0, 0]) / spacing, np.array([-west, 0, 1, 0, 0, 0]) / spacing, *frames
-        )
+    def of_blocks(cls, values: Array, world: World, size: int, *frames: float) -> "Field":
+        """With a node at the middle of each block of `size` by `size` of the world's nodes."""
+        inset, spacing = (size - 1) / 2 * world.spacing, size * world.spacing
+        row, column = [-(world.south + inset), 1, 0, 0, 0, 0], [-(world.west + inset), 0, 1, 0, 0, 0]
+        return cls(values, np.array(row) / spacing, np.array(column) / spacing, *frames)
 
     def scaled(self, scale: float, value_power: float, frame_power: float) -> "Field":
         """Over a map `scale` times as large. The powers are those of `scale` in its values and its frames."""
@@ -60,3 +61,11 @@ def in_blocks(heights: Array, size: int) -> Array:
     """By row and column of block, then within it. The last nodes are repeated to fill the last blocks."""
     padded = np.pad(heights, [(0, max(-count % size, 2 * size - count)) for count in heights.shape], mode="edge")
     return padded.reshape(len(padded) // size, size, -1, size).swapaxes(1, 2)
+
+
+def cells_of(low: Array, sizes: Array) -> tuple[Array, Array, Array]:
+    """Every cell of some rectangles, given by their first cells and their sizes: its rectangle, row and column."""
+    counts = sizes.prod(axis=1)
+    owner = np.repeat(np.arange(len(counts)), counts)
+    row, column = np.divmod(np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts), sizes[owner, 1])
+    return owner, row + low[owner, 0], column + low[owner, 1]

@@ -68,8 +68,7 @@ class FlowSolver:
         return values
 
     def _field(self, values: Array, *frames: float) -> Field:
-        world, inset = self._world, (self._size - 1) / 2 * self._world.spacing
-        return Field.square(values, world.south + inset, world.west + inset, self._size * world.spacing, *frames)
+        return Field.of_blocks(values, self._world, self._size, *frames)
 
     def _steady(self, bearing: float, level: float, done: Callable[[float], None]) -> Array:
         basin = self._basin(level)

@@ -13,6 +13,7 @@ from dateutil import parser
 from rasterio.windows import Window
 
 from usv_sim.config.tide import seconds_since_1970
+from usv_sim.config.units import KNOT
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array
 from usv_sim.world.fields import Field
@@ -34,7 +35,7 @@ _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 _METRES_A_SECOND = {
     r"(m|met(er|re)s?)(/s|s-1|s\*\*-1|second-1|/second|persecond)|": 1.0,
     r"cm(/s|s-1)": 0.01,
-    r"k(n|t|ts|nots?)": 1852 / 3600,
+    r"k(n|t|ts|nots?)": KNOT,
 }
 
 

@@ -38,12 +38,6 @@ class Shelter:
                 sweep_waves(is_open, math.cos(bearing), math.sin(bearing), energy)
                 total += energy
             share = np.sqrt(np.maximum(total / _DIRECTIONS, LEAST_HEIGHT**2))
-            world, inset = self._world, (self._size - 1) / 2 * self._world.spacing
-            field = Field.square(
-                np.stack([share, share], axis=-1)[None],
-                world.south + inset,
-                world.west + inset,
-                self._size * world.spacing,
-            )
+            field = Field.of_blocks(np.stack([share, share], axis=-1)[None], self._world, self._size)
             self._known = dict(list(self._known.items())[-3:]) | {key: field}
         return self._known[key]
