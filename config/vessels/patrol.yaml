@@ -22,6 +22,19 @@ actuators:
   propeller: {diameter: 0.38, position: [-2.95, 0, 0.35]}
   rudder: {area: 0.16, span: 0.42, position: [-3.3, 0, 0.34]}
 
+sensors:
+  imu: {type: imu, position: [0, 0, -0.8]}
+  gps: {type: gnss, position: [-0.6, 0.38, -2.75]}
+  mag: {type: magnetometer, position: [0, 0, -0.8], topic: imu/mag}
+  compass: {type: compass, position: [0.5, 0, -1.9]}
+  log: {type: speed_log, position: [0.5, 0, 0.55]}
+  sounder: {type: echo_sounder, position: [0, 0, 0.55]}
+  wind: {type: anemometer, position: [-0.6, 0, -3.2]}
+  ais: {type: ais, position: [-0.9, 0.55, -3.4]}
+  lidar: {type: lidar, position: [0.25, 0, -2.35]}
+  scan: {type: planar_lidar, position: [2.85, 0, -1.1]}
+  camera: {type: camera, position: [1.05, 0, -2.1]}
+
 appearance:
   hull: "#25394d"
   bottom: "#8a2d26"

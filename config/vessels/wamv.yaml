@@ -34,6 +34,21 @@ actuators:
     <<: *engine
     position: [-2.652, 1.027, 0.191]
 
+sensors:
+  imu:
+    type: imu
+    position: [0.3, 0.2, -1.3]
+    gyro_noise: 0.009
+    gyro_bias: 0.005
+    gyro_walk: 0.00002
+    accel_noise: 0.021
+    accel_bias: 0.05
+    accel_walk: 0.000375
+    attitude_noise_deg: 0.01
+  gps: {type: gnss, position: [-0.85, 0, -1.3]}
+  lidar: {type: lidar, position: [0.7, 0, -1.8]}
+  front_left_camera: {type: camera, position: [0.75, -0.1, -1.5], pitch_deg: -15}
+
 trials:
   references:
     top_speed: {published: 5.28}

@@ -3,9 +3,9 @@
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
-from usv_sim.config.section import UNSET_VECTOR, AnyCase, Section, figure
+from usv_sim.config.section import UNSET_VECTOR, AnyCase, Section, any_case, figure
 
 Point = tuple[float, float, float]
 
@@ -84,14 +84,7 @@ class Rudder(Steering):
     kappa: float = figure("", ge=0, le=1)
 
 
-def _lower_type(data: Any) -> Any:
-    if not isinstance(data, dict):
-        return data
-    lowered = {str(key).lower(): value for key, value in data.items()}
-    return lowered | {"type": str(lowered["type"]).lower()} if "type" in lowered else data
-
-
-Actuator = Annotated[Thruster | Propeller | Rudder, Field(discriminator="type"), BeforeValidator(_lower_type)]
+Actuator = Annotated[Thruster | Propeller | Rudder, Field(discriminator="type"), any_case("type")]
 
 # What each `propulsion` stands for. `actuators` adds to it, and overrides by name.
 LAYOUTS: dict[str, dict[str, Any]] = {

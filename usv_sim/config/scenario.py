@@ -1,21 +1,29 @@
 """The scenario file."""
 
+import math
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PrivateAttr, model_validator
 
+from usv_sim.config.checks import MAX_CHECKS, Check
+from usv_sim.config.faults import MAX_FAULTS, Fault
+from usv_sim.config.keys import with_value
+from usv_sim.config.sensors import Topic
 from usv_sim.config.files import Source, locate, merged, read_yaml, validate
 from usv_sim.config.obstacles import Collider, Obstacles
 from usv_sim.config.places import Place
-from usv_sim.config.section import Name, Scale, Section, Version, figure
+from usv_sim.config.section import AnyCase, Name, Scale, Section, Version, figure
 from usv_sim.config.tide import Tide
 from usv_sim.config.vessel import Payload
 from usv_sim.config.weather import Change, Weather
 from usv_sim.config.world import Origin
 
 MAX_VESSELS = 10_000
+VRX_ORIGIN = {"lat": -33.724223, "lon": 150.679736}  # Sydney
+VRX_START = {"north": 162.0, "east": -532.0, "heading_deg": 90 - math.degrees(1.0)}
 
 
 class Start(Place):
@@ -27,6 +35,15 @@ class Route(Section):
     speed: float | None = figure("m/s", None, gt=0, le=50)  # over the ground
     points: list[Place] = Field(min_length=1, max_length=100_000)
     loop: bool = False
+    heading_deg: float | None = Field(None, ge=-360, le=360)  # to hold at the end
+    demo: bool = False  # sailed only by `usv-sim check`, when nothing else steers
+
+
+class Transforms(Section):
+    """Which links of the chain from map to base_link we publish."""
+
+    map_to_odom: bool = True
+    odom_to_base_link: bool = True
 
 
 class VesselEntry(Collider):
@@ -35,6 +52,10 @@ class VesselEntry(Collider):
     payloads: list[Payload] = Field(default_factory=list)
     start: Start = Field(default_factory=Start)
     route: Route | None = None
+    traffic: bool = False
+    topics: bool | None = None  # unless it is traffic
+    frame_prefix: Annotated[str, Field(pattern=r"^([A-Za-z][A-Za-z0-9_/]*)?$", max_length=128)] | None = None
+    tf: Transforms = Field(default_factory=Transforms)
 
     @model_validator(mode="after")
     def _model_kind(self) -> "VesselEntry":
@@ -43,16 +64,19 @@ class VesselEntry(Collider):
         return self
 
 
-class NoContact(Section):
-    kind: Literal["no_contact"]
-    vessel: Name
+class Lockstep(Section):
+    period: float = Field(0.1, gt=0, le=60)  # s
+    vessels: list[Name] = Field(default_factory=list)  # whose stacks answer
+    topics: list[Topic] = Field(default_factory=list)  # unstamped commands, one of each being the answer
+    wait_for: list[Topic] = Field(default_factory=list)  # readings that must have a subscriber before the start
+    timeout: float = Field(10.0, gt=0)  # s of wall time for an answer
+    connect_timeout: float = Field(60.0, gt=0)
 
 
-class Reach(Place):
-    kind: Literal["reach"]
-    vessel: Name
-    radius: float = figure("m", ..., gt=0)
-    by: float | None = figure("s", None, gt=0)
+class MagneticField(Section):
+    declination_deg: float = Field(ge=-180, le=180)  # east of true north
+    inclination_deg: float = Field(ge=-90, le=90)  # downwards
+    strength: float = Field(gt=0, le=1e-3)  # T
 
 
 class Fields(Section):
@@ -65,6 +89,7 @@ class Fields(Section):
 class Scenario(Section):
     version: Version = 1
     description: str = ""
+    preset: Annotated[Literal["vrx"], AnyCase] | None = None
     world: str | Path = "open_sea"
     origin: Origin | None = None
     seed: int = Field(0, ge=0, lt=2**63)
@@ -79,7 +104,11 @@ class Scenario(Section):
     start_time: datetime | None = None
     obstacles: Obstacles = Field(default_factory=dict)
     vessels: dict[Name, VesselEntry] = Field(min_length=1, max_length=MAX_VESSELS)
-    checks: list[Annotated[NoContact | Reach, Field(discriminator="kind")]] = Field(default_factory=list)
+    magnetic_field: MagneticField | None = None
+    faults: list[Fault] = Field(default_factory=list, max_length=MAX_FAULTS)
+    command_timeout: float = Field(1.0, ge=0)  # s; 0 is never
+    lockstep: Lockstep | None = None
+    checks: list[Check] = Field(default_factory=list, max_length=MAX_CHECKS)
 
     _path: Path | None = PrivateAttr(None)
 
@@ -92,22 +121,61 @@ class Scenario(Section):
     def label(self) -> str:
         return str(self._path or "the scenario")
 
+    @property
+    def connected(self) -> list[str]:
+        """The vessels that have ROS topics."""
+        return [name for name, entry in self.vessels.items() if entry.topics or (entry.topics is None and not entry.traffic)]
+
+    @property
+    def own_vessel(self) -> str:
+        """The one that a check or a fault is about, unless it names another."""
+        return next((name for name, entry in self.vessels.items() if not entry.traffic), next(iter(self.vessels)))
+
+    def frame_prefix(self, name: str) -> str:
+        prefix = self.vessels[name].frame_prefix
+        return f"{name}/" * (2 if self.preset == "vrx" else 1) if prefix is None else prefix
+
     @model_validator(mode="after")
     def _names_agree(self) -> "Scenario":
         for name in self.obstacles.keys() & self.vessels.keys():
             raise ValueError(f"'{name}' names both a vessel and an obstacle")
-        for check in self.checks:
-            if check.vessel not in self.vessels:
-                raise ValueError(
-                    f"a check names the vessel '{check.vessel}', but there is only {', '.join(self.vessels)}"
-                )
+        named = [("a check", name) for check in self.checks for name in (check.vessel, *getattr(check, "others", ()))]
+        named += [("a fault", fault.vessel) for fault in self.faults]
+        named += [("lockstep", name) for name in (self.lockstep.vessels if self.lockstep else ())]
+        for owner, vessel in named:
+            if vessel and vessel not in self.vessels:
+                raise ValueError(f"{owner} names the vessel '{vessel}', but there is only {', '.join(self.vessels)[:200]}")
+        for prefix, count in Counter(map(self.frame_prefix, self.connected)).items():
+            if count > 1:
+                raise ValueError(f"{count} vessels have the frame_prefix '{prefix}'")
         return self
+
+
+def _with_preset(data: dict[str, Any]) -> dict[str, Any]:
+    """What VRX takes for granted, under the user's own keys."""
+    keys = merged({"preset": None, "world": "open_sea", "vessels": None}, data)
+    if str(keys["preset"]).strip().lower() != "vrx":
+        return data
+    vessels = keys["vessels"] or {"wamv": {"start": VRX_START}}
+    if isinstance(vessels, dict):
+        usual = {"model": "wamv_vrx"}
+        vessels = {name: merged(usual, entry or {}) if isinstance(entry or {}, dict) else entry for name, entry in vessels.items()}
+    origin = {"origin": VRX_ORIGIN} if str(keys["world"]).lower() == "open_sea" else {}
+    return merged({"command_timeout": 0, **origin}, keys | {"vessels": vessels})
 
 
 def read_scenario(source: Source, **changes: Any) -> Scenario:
     """From a shipped name, a path or a dict, with `changes` laid over its keys."""
     path = None if isinstance(source, dict) else locate("scenario", source)
-    data = source if isinstance(source, dict) else read_yaml(path or Path())
-    scenario = validate(Scenario, merged(data, changes), str(path or "the scenario"))
+    return scenario_from(source if isinstance(source, dict) else read_yaml(path or Path()), path, changes)
+
+
+def scenario_from(data: dict[str, Any], path: Path | None, changes: dict[str, Any]) -> Scenario:
+    """From the keys of the file at `path`. A change's key may be dotted, as in `weather.wind.speed`."""
+    data = _with_preset(merged(data, {key: value for key, value in changes.items() if "." not in key}))
+    for key, value in changes.items():
+        if "." in key:
+            data = with_value(data, key, value)
+    scenario = validate(Scenario, data, str(path or "the scenario"))
     scenario._path = path
     return scenario

@@ -43,6 +43,19 @@ def figure(unit: str, default: Any = UNSET, **limits: Any) -> Any:
     return Field(default, json_schema_extra={"unit": unit}, **limits)
 
 
+def any_case(tag: str) -> BeforeValidator:
+    """For a union of sections, told apart by that key: it and its value may be in any letter case."""
+
+    def lowered(data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {tag if str(key).lower() == tag else key: value for key, value in data.items()} | {
+            tag: str(value).strip().lower() for key, value in data.items() if str(key).lower() == tag
+        }
+
+    return BeforeValidator(lowered)
+
+
 def nearest(word: str, known: list[str]) -> str:
     return max(known, key=lambda option: difflib.SequenceMatcher(None, word, option).ratio())
 

@@ -9,6 +9,7 @@ from usv_sim.config.actuators import LAYOUTS, Actuator, Point, Propeller, Rudder
 from usv_sim.config.appearance import Appearance
 from usv_sim.config.files import Source, locate, merged, read_yaml, validate
 from usv_sim.config.section import UNSET, UNSET_VECTOR, AnyCase, Name, Scale, Section, Version, figure
+from usv_sim.config.sensors import Sensors, usual_sensors
 from usv_sim.errors import ConfigError
 
 MAX_BASES = 8
@@ -141,6 +142,7 @@ class VesselFile(Section):
     damping: Damping = Field(default_factory=Damping)
     windage: Windage = Field(default_factory=Windage)
     actuators: dict[Name, Actuator] = Field(default_factory=dict)
+    sensors: Sensors = Field(default_factory=usual_sensors)
     autopilot: Gains = Field(default_factory=Gains)
     trials: Trials = Field(default_factory=Trials)
     appearance: Appearance = Field(default_factory=Appearance)

@@ -14,6 +14,7 @@ Bottom = Annotated[Literal["sand", "mud", "rock"], AnyCase]
 class Origin(Section):
     lat: float = Field(ge=-89, le=89)
     lon: float = Field(ge=-180, le=360)
+    alt: float = Field(0.0, ge=-500, le=7000)  # of the water datum, above the WGS 84 ellipsoid
 
 
 class Grid(Section):

@@ -68,6 +68,8 @@ def follow_route(
         intent.waypoint = following
         if is_last:
             intent.mode, intent.arriving = HOLD, True
+            if not math.isnan(intent.final_heading):
+                intent.heading = intent.final_heading
 
 
 @kernel

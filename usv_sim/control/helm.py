@@ -14,17 +14,27 @@ def _look_up(lever: Record, position: float) -> float:
     return (1.0 - share) * lever.orders[row] + share * lever.orders[row + 1]
 
 
-@entry
-def move_levers(pilots: Array, intents: Array, states: Array, throttle: float, rudder: float) -> None:
+@kernel
+def _move(pilot: Record, intent: Record, state: Record, throttle: float, rudder: float) -> None:
     """NaN leaves a lever, and the actuators that only it moves, as they are."""
-    intent = intents[0]
     moves_throttle, moves_rudder = throttle == throttle, rudder == rudder
     if moves_throttle:
         intent.throttle = throttle
     if moves_rudder:
         intent.rudder = rudder
-    for i in range(len(pilots[0].levers)):
-        lever = pilots[0].levers[i]
+    for i in range(len(pilot.levers)):
+        lever = pilot.levers[i]
         if (moves_throttle and lever.throttle_share != 0.0) or (moves_rudder and lever.rudder_share != 0.0):
             position = lever.throttle_share * intent.throttle + lever.rudder_share * intent.rudder
-            states[0].servos[i].order = _look_up(lever, position)
+            state.servos[i].order = _look_up(lever, position)
+
+
+@entry
+def move_levers(pilots: Array, intents: Array, states: Array, throttle: float, rudder: float) -> None:
+    _move(pilots[0], intents[0], states[0], throttle, rudder)
+
+
+@entry
+def move_many_levers(pilots: Array, intents: Array, states: Array, rows: Array, throttles: Array, rudders: Array) -> None:
+    for i in range(rows.size):
+        _move(pilots[rows[i]], intents[rows[i]], states[rows[i]], throttles[i], rudders[i])

@@ -31,7 +31,7 @@ INTENT = record(
     "throttle rudder"
     " forward sideways heading turn_rate"
     " north east"  # the place to hold, or where the present leg began
-    " route_speed crab",
+    " route_speed crab final_heading",  # the last is NaN where any will do
     "mode route_start route_end waypoint loops arriving"  # indices are into the fleet's waypoints
     " due waited"  # steps until the autopilot's next turn, and since its last
     " kick",  # see autopilot._back_and_fill

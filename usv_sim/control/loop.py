@@ -2,6 +2,7 @@
 
 from usv_sim.control.autopilot import run_autopilot
 from usv_sim.control.layout import MANUAL
+from usv_sim.control.team import HAS_EVENTS, SIZE, meet
 from usv_sim.physics.bodies.collide import collide, find_neighbours
 from usv_sim.physics.bodies.floats import move_floats
 from usv_sim.physics.compiler import entry
@@ -25,25 +26,34 @@ def advance(
     bodies: Array,
     pairs: Array,
     index: Array,
+    history: Array,
+    team: Array,
+    member: int,
     steps: int,
 ) -> int:
     """Returns -1 after all the steps. Otherwise it needs Python, and returns how many it took.
 
-    That is after a step that flagged an event, or before one for which `pairs` is too short.
+    That is after a step that flagged an event, or before one for which `pairs` is too short. Each member of the team
+    calls it, and moves its own share of the vessels; member 0 also finds the collisions.
     """
-    scene, arena = scenes[0], arenas[0]
-    around = Surroundings(scene, waves, heights, fields)
+    scene, arena, size = scenes[0], arenas[0], team[SIZE]
+    around, first = Surroundings(scene, waves, heights, fields), scene.steps
+    share = range(states.size * member // size, states.size * (member + 1) // size)
     for taken in range(steps):
-        time, events = scene.steps * scene.step, 0
+        step, events = first + taken, 0
+        time = step * scene.step
         now = moment_at(around, time + 0.5 * scene.step)
         if bodies.size > 1:
-            if scene.steps % arena.float_interval == 0 and not arena.is_full:  # not twice, when the step is tried again
-                move_floats(around, now, arena, bodies, index)
-            find_neighbours(arena, bodies, pairs, index, states, time, scene.step)
-            if arena.is_full:
+            if member == 0:
+                if step % arena.float_interval == 0 and not arena.is_full:  # not twice, when the step is tried again
+                    move_floats(around, now, arena, bodies, index)
+                find_neighbours(arena, bodies, pairs, index, states, time, scene.step)
+                if not arena.is_full:
+                    events = collide(arena, bodies, pairs, index, models, states, now.level, step, scene.step)
+            if not meet(team, size, 2 * taken + 1) or arena.is_full:
                 return taken
-            events = collide(arena, bodies, pairs, index, models, states, now.level, scene.steps, scene.step)
-        for i in range(states.size):
+        slot = (step + 1) & (len(history) - 1)
+        for i in share:
             model, state, intent = models[i], states[i], intents[i]
             if intent.mode != MANUAL:
                 if intent.due <= 0:
@@ -53,7 +63,13 @@ def advance(
                 intent.waited += 1
             step_vessel(around, now, model, state)
             events |= state.events
-        scene.steps += 1
+            for j in range(13):
+                history[slot, i, j] = state.motion[j]
         if events:
+            team[HAS_EVENTS] = True
+        meet(team, size, 2 * taken + 2)
+        if member == 0:
+            scene.steps += 1
+        if team[HAS_EVENTS]:
             return taken + 1
     return -1

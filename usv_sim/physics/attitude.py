@@ -1,6 +1,9 @@
 """Roll, pitch and heading (z-y-x Euler angles) to and from the quaternion that the state holds."""
 
-from math import atan2, cos, hypot, sin
+import math
+from collections.abc import Callable, Sequence
+from math import cos, sin
+from typing import Any
 
 import numpy as np
 
@@ -20,14 +23,24 @@ def quaternion_from(roll: float, pitch: float, heading: float) -> Quaternion:
     )
 
 
-def angles_from(q: Quaternion) -> Vector3:
-    """Roll and heading are within ±pi."""
+def angles_from(q: Sequence[float] | Array, atan2: Callable[[Any, Any], Any] = math.atan2) -> Vector3:
+    """Roll and heading are within ±pi. With numpy's `atan2`, it takes four arrays."""
     w, x, y, z = q
     north, east = 1 - 2 * (y * y + z * z), 2 * (x * y + w * z)
     return (
         atan2(2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
-        atan2(2 * (w * y - x * z), hypot(north, east)),
+        atan2(2 * (w * y - x * z), (north * north + east * east) ** 0.5),
         atan2(east, north),
+    )
+
+
+def product(a: Sequence[float], b: Sequence[float]) -> Quaternion:
+    """The rotation `b`, within the axes that `a` turns to."""
+    return (
+        a[0] * b[0] - a[1] * b[1] - a[2] * b[2] - a[3] * b[3],
+        a[0] * b[1] + a[1] * b[0] + a[2] * b[3] - a[3] * b[2],
+        a[0] * b[2] - a[1] * b[3] + a[2] * b[0] + a[3] * b[1],
+        a[0] * b[3] + a[1] * b[2] - a[2] * b[1] + a[3] * b[0],
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 GRAVITY = 9.81
 AIR_DENSITY = 1.224
+SEA_ROUGHNESS = 2e-4  # m, in the logarithmic profile of the wind
 
 Record = Any  # one element of a structured array; kernels read its fields as attributes
 Array = np.ndarray[Any, Any]
@@ -131,7 +132,8 @@ MODEL = record(
 )
 
 # `acting` is the value halfway through the step, which the forces use; cos and sin are of that.
-SERVO_STATE = record("order value acting cos sin")
+# One that has failed goes to `forced`, whatever its order.
+SERVO_STATE = record("order value acting cos sin forced", "has_failed")
 PROPULSOR_STATE = record("inflow thrust loading forward starboard")  # the last two are its direction
 RUDDER_STATE = record("moment moment_per_angle")
 

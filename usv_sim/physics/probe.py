@@ -2,11 +2,11 @@
 
 import math
 
-from usv_sim.physics.compiler import entry
+from usv_sim.physics.compiler import entry, kernel
 from usv_sim.physics.contact import find_contacts
 from usv_sim.physics.forces.buoyancy import pressure_force
 from usv_sim.physics.frames import plus, plus6, rotation, times6, to_world, unpack, vector
-from usv_sim.physics.layout import Array, Vector6
+from usv_sim.physics.layout import Array, Record, Vector6
 from usv_sim.physics.sea import water_under
 from usv_sim.physics.step import acceleration_from, loads_on, wind_on
 from usv_sim.physics.terrain import sample
@@ -63,16 +63,21 @@ def settle(
     return water.elevation, water.current[0] + water.orbital[0], water.current[1] + water.orbital[1], -water.rise
 
 
-@entry
-def least_clearance(terrains: Array, heights: Array, points: Array, motion: Array) -> float:
+@kernel
+def clearance_of(terrain: Record, heights: Array, points: Array, motion: Array) -> float:
     """The least height of any of a hull's points above the ground."""
     position, attitude, _ = unpack(motion)
     turn = rotation(attitude)
     least = math.inf
     for i in range(points.shape[0]):
         place = plus(position, to_world(turn, vector(points[i])))
-        least = min(least, -place[2] - sample(terrains[0], heights, place[0], place[1])[0])
+        least = min(least, -place[2] - sample(terrain, heights, place[0], place[1])[0])
     return least
+
+
+@entry
+def least_clearance(terrains: Array, heights: Array, points: Array, motion: Array) -> float:
+    return clearance_of(terrains[0], heights, points, motion)
 
 
 @entry

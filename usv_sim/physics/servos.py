@@ -19,9 +19,10 @@ def _follow(servo: Record, value: float, order: float, duration: float) -> float
 def move_servos(model: Record, state: Record, duration: float) -> None:
     for i in range(model.servo_count):
         servo, moving = model.servos[i], state.servos[i]
-        if moving.acting == moving.order and moving.value == moving.order:
+        order = moving.forced if moving.has_failed else moving.order
+        if moving.acting == order and moving.value == order:
             continue
-        moving.acting = _follow(servo, moving.value, moving.order, 0.5 * duration)
-        moving.value = _follow(servo, moving.acting, moving.order, 0.5 * duration)
+        moving.acting = _follow(servo, moving.value, order, 0.5 * duration)
+        moving.value = _follow(servo, moving.acting, order, 0.5 * duration)
         if servo.is_angle:
             moving.cos, moving.sin = math.cos(moving.acting), math.sin(moving.acting)

@@ -11,9 +11,9 @@ GUST_BAND = (1 / 600, 0.5)  # Hz
 ACROSS_GUST_SHARE = 0.75  # of the along-wind standard deviation
 
 
-def random_stream(seed: int, name: str) -> np.random.Generator:
+def random_stream(seed: int, *names: str) -> np.random.Generator:
     """One seed, split by name, so that a new user of randomness changes no other stream."""
-    return np.random.default_rng([seed, zlib.crc32(name.encode())])
+    return np.random.default_rng([seed, *(zlib.crc32(name.encode()) for name in names)])
 
 
 def jonswap(relative_frequency: Array, peakedness: float) -> Array:

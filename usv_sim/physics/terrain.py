@@ -61,6 +61,25 @@ def bottom_at(terrain: Record, north: float, east: float) -> int:
 
 
 @entry
+def ranges_to_ground(terrains: Array, heights: Array, start: Vector3, rays: Array, reach: float, out: Array) -> None:
+    """Along each unit vector, or infinity if that is beyond `reach`. Distant ground is sampled more coarsely."""
+    terrain = terrains[0]
+    for i in range(out.size):
+        north, east, down = rays[i, 0], rays[i, 1], rays[i, 2]
+        level, distance, stride, last = math.sqrt(north * north + east * east) + 1e-9, 0.0, 0.0, 0.0
+        out[i] = math.inf
+        while True:
+            ground = sample(terrain, heights, start[0] + north * distance, start[1] + east * distance)[0]
+            gap = -start[2] - down * distance - ground
+            if gap <= 0.0:
+                out[i] = distance + stride * gap / (last - gap) if stride else 0.0
+            if not gap > 0.0 or distance >= reach:
+                break
+            stride = min(max(0.25 * terrain.spacing / level, 0.02 * distance), reach - distance + 1e-9 * reach)
+            distance, last = distance + stride, gap
+
+
+@entry
 def sample_many(terrains: Array, heights: Array, north: Array, east: Array, out: Array) -> None:
     for i in range(out.size):
         out[i] = sample(terrains[0], heights, north[i], east[i])[0]

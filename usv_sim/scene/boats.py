@@ -125,7 +125,7 @@ def _housing(propulsor: Propeller | Thruster, freeboard: float) -> Solid:
 class BoatPicture:
     def __init__(self, design: Design) -> None:
         self._spec = spec = design.spec
-        self._fixed = together([_hull(design), *_fittings(spec)])
+        self.fixed = together([_hull(design), *_fittings(spec)])
         self._propulsors = {
             name: (_housing(item, spec.freeboard), _screw(item.diameter)) for name, item in spec.propulsors.items()
         }
@@ -148,7 +148,7 @@ class BoatPicture:
 
     def pose(self, motion: Array, actuators: dict[str, float], elapsed: float) -> Solid:
         """In world axes. Propellers turn by `elapsed` seconds."""
-        parts = [self._fixed]
+        parts = [self.fixed]
         for name, (housing, screw) in self._propulsors.items():
             item, drive = self._spec.propulsors[name], actuators[name]
             revs = (

@@ -89,11 +89,11 @@ def _graded_axis(middle: float, start: float, finest: float, growth: float, reac
     return np.sort(np.concatenate(parts))
 
 
-def land_around(world: World, eye: Vector3, growth: float, lowest: float) -> tuple[Mesh, Array]:
-    """The mesh and its colours. A cell is about `growth` times as wide as it is far away. None is below `lowest`."""
-    finest = world.spacing / 2 ** max(0, round(math.log2(world.spacing / (120 * growth * world.scale))))
+def ground_around(world: World, eye: Vector3, growth: float, lowest: float, reach: float, finest: float = 0.0) -> Mesh:
+    """A cell is about `growth` times as wide as it is far away, and at least `finest`, which is by default the
+    world's own spacing. None is wholly below `lowest`."""
     north, east = (
-        _graded_axis(middle, start, finest, growth, REACH * world.scale)
+        _graded_axis(middle, start, finest or world.spacing, growth, reach)
         for middle, start in zip(eye, (world.south, world.west), strict=False)
     )
     heights = world.height_at(north[:, None], east)
@@ -103,6 +103,18 @@ def land_around(world: World, eye: Vector3, growth: float, lowest: float) -> tup
     is_used[faces] = True
     row, column = np.divmod(np.flatnonzero(is_used), east.size)
     vertices = np.stack([north[row], east[column], -heights[row, column]], axis=1)
-    colors = np.empty_like(vertices)
-    _shade(world.terrain, world.heights, noise_tile(), eye, float(world.scale), growth, vertices, colors)
-    return Mesh(vertices, (np.cumsum(is_used) - 1)[faces]), colors
+    return Mesh(vertices, (np.cumsum(is_used) - 1)[faces])
+
+
+def land_colors(world: World, eye: Vector3, growth: float, points: Array) -> Array:
+    """Of points that are `growth` times as far apart as they are far away."""
+    colors = np.empty_like(points)
+    _shade(world.terrain, world.heights, noise_tile(), eye, float(world.scale), growth, points, colors)
+    return colors
+
+
+def land_around(world: World, eye: Vector3, growth: float, lowest: float) -> tuple[Mesh, Array]:
+    """The mesh, fine enough nearby to carry its colours, and those."""
+    finest = world.spacing / 2 ** max(0, round(math.log2(world.spacing / (120 * growth * world.scale))))
+    mesh = ground_around(world, eye, growth, lowest, REACH * world.scale, finest)
+    return mesh, land_colors(world, eye, growth, mesh.vertices)

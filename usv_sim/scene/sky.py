@@ -1,12 +1,14 @@
 """The sky, as a picture on a dome."""
 
 import math
+from functools import cache
 
 import numpy as np
 
 from usv_sim.physics.compiler import entry, kernel
 from usv_sim.physics.frames import clamp, dot, smoothstep
 from usv_sim.physics.layout import Array
+from usv_sim.physics.trig import angle_of
 from usv_sim.scene.light import SUN, TILE, as_tile, mix, noise_at, sky_color, tiling_noise
 from usv_sim.vessel.lines import Mesh, grid_faces
 
@@ -45,6 +47,7 @@ def _paint(heights: Array, bearings: Array, clouds: Array, picture: Array) -> No
                 picture[row, column, channel] = 255.0 * color[channel] + 0.5
 
 
+@cache
 def sky_picture(columns: int) -> Array:
     """Row 0 is the horizon, and column 0 is north."""
     bearings = np.linspace(0, math.tau, columns)
@@ -57,6 +60,26 @@ def sky_picture(columns: int) -> Array:
         picture,
     )
     return picture
+
+
+@entry
+def _look_up(picture: Array, rays: Array, colors: Array) -> None:
+    rows, columns, _ = picture.shape
+    for i in range(len(rays)):
+        north, east, up = rays[i, 0], rays[i, 1], max(-rays[i, 2], 0.0)
+        level = math.sqrt(north * north + east * east)
+        row = math.sqrt(abs(angle_of(level, up, 1.0)) * 2.0 / math.pi) * (rows - 1)
+        column = angle_of(north, east, level) / math.tau
+        column = (column + (column < 0.0)) * (columns - 1)
+        for channel in range(3):
+            colors[i, channel] = picture[int(clamp(row + 0.5, 0, rows - 1)), int(clamp(column + 0.5, 0, columns - 1)), channel] / 255
+
+
+def sky_colors(rays: Array) -> Array:
+    """Along unit vectors."""
+    colors = np.empty_like(rays)
+    _look_up(sky_picture(3072), rays, colors)
+    return colors
 
 
 def sky_dome() -> tuple[Mesh, Array]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from usv_sim.physics.compiler import entry, kernel
 from usv_sim.physics.frames import clamp, dot, minus, plus, smoothstep, times
-from usv_sim.physics.layout import GRAVITY, Array, Record, Vector2, blank, fill, record
+from usv_sim.physics.layout import GRAVITY, Array, Record, Vector2, Vector3, blank, fill, record
 from usv_sim.physics.sea import BREAKING_RATIO
 from usv_sim.scene.light import SUN, hazed, mix, noise_at, noise_tile, sky_color, store
 from usv_sim.scene.view import View
@@ -150,6 +150,33 @@ def _shade(
             store(colors, i, (min(color[0], 1.0), min(color[1], 1.0), min(color[2], 1.0)))
 
 
+def _look_at(sea: Sea, time: float, eye: Vector3) -> Array:
+    weather, unit, level, look = sea.conditions.weather, sea.world.scale, sea.level(time), blank(_LOOK)
+    downwind = math.radians(weather.wind.from_deg + 180)
+    travelled = 0.7 * math.sqrt(unit) * time
+    fill(
+        look,
+        time=time,
+        unit=unit,
+        level=level,
+        eye=eye,
+        wave_height=weather.waves.height * unit,
+        wavelength=GRAVITY * weather.waves.period**2 / math.tau * unit,
+        wind=weather.wind.speed,
+        exact_reach=EXACT_REACH * max(unit, 1.0) + EXACT_PER_HEIGHT * max(-eye[2] - level, 0.05 * unit),
+        ripple_drift=(travelled * math.cos(downwind), travelled * math.sin(downwind)),
+    )
+    return look
+
+
+def water_colors(sea: Sea, time: float, eye: Vector3, points: Array, footprints: Array) -> Array:
+    """At any points, each of which stands for a patch of that width. They are moved up or down onto the surface."""
+    colors, surface = np.empty_like(points), sea.surface(points[:, 0], points[:, 1], time)
+    unmarked = np.zeros((2, len(points), 1))
+    _shade(_look_at(sea, time, eye), noise_tile(), surface, footprints.astype(float), unmarked, points, colors)
+    return colors
+
+
 class Water:
     def __init__(self, rows: int, columns: int, threads: int = 1) -> None:
         self._down = np.concatenate([np.linspace(0, 1, rows), _SKIRT])
@@ -159,7 +186,6 @@ class Water:
         self.colors = np.zeros_like(self.mesh.vertices)
         self._bands = [slice(*ends) for ends in pairwise(np.linspace(0, shape[0], threads + 1).astype(int))]
         self._pool = ThreadPoolExecutor(threads)
-        self._look = blank(_LOOK)
 
     def update(self, sea: Sea, time: float, view: View, aspect: float, discs: Array) -> None:
         """`discs` are rows of north, east, radius, foam and shadow."""
@@ -181,21 +207,7 @@ class Water:
 
         local = np.column_stack([(discs[:, :2] - view.eye[:2]) @ flat.T, discs[:, 2:]])
 
-        weather = sea.conditions.weather
-        downwind = math.radians(weather.wind.from_deg + 180)
-        travelled = 0.7 * math.sqrt(unit) * time
-        fill(
-            self._look,
-            time=time,
-            unit=unit,
-            level=level,
-            eye=view.eye,
-            wave_height=weather.waves.height * unit,
-            wavelength=GRAVITY * weather.waves.period**2 / math.tau * unit,
-            wind=weather.wind.speed,
-            exact_reach=EXACT_REACH * max(unit, 1.0) + EXACT_PER_HEIGHT * height,
-            ripple_drift=(travelled * math.cos(downwind), travelled * math.sin(downwind)),
-        )
+        look = _look_at(sea, time, view.eye)
         footprints = np.sqrt(np.abs(np.gradient(ahead)) * widths * 2 / self._across.size)
         width = self._across.size
 
@@ -205,7 +217,7 @@ class Water:
             _mark(ahead[rows], widths[rows], self._across, local, marks)
             surface = sea.surface(north[rows].ravel(), east[rows].ravel(), time)
             grid = surface, footprints[rows], marks, self.mesh.vertices[part], self.colors[part]
-            _shade(self._look, noise_tile(), *grid)
+            _shade(look, noise_tile(), *grid)
 
         others = [self._pool.submit(finish, rows) for rows in self._bands[1:]]
         finish(self._bands[0])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -18,27 +19,37 @@ _FLOAT_INTERVAL = 0.2  # s between the steps of a floating obstacle; ten times t
 _DENSITY = 1025.0
 
 
-def _pack_collider(body: Record, collider: Collider, channel: str, corners: Array, radius: float = 0.0) -> None:
+def _pack_outline(body: Record, channel: str, corners: Array, radius: float = 0.0) -> None:
     body["corners"][: len(corners)] = corners
     reach = math.sqrt(max(x * x + y * y for x, y in corners)) + radius
     fill(body, corner_count=len(corners), radius=radius, reach=reach, channel=CHANNELS.index(channel))
+
+
+def _pack_collider(body: Record, collider: Collider) -> None:
     fill(body, restitution=collider.restitution, friction=collider.friction)
     body["responses"] = [RESPONSES.index(getattr(collider.responses, other)) for other in CHANNELS]
 
 
-def pack_vessel(design: Design, collider: Collider) -> Record:
+def pack_hull(design: Design) -> Record:
     body, model, points = blank(BODY)[0], design.model[0], design.hull.points
-    _pack_collider(body, collider, "vessel", design.hull.outline(layout.MAX_CORNERS))
+    _pack_outline(body, "vessel", design.hull.outline(layout.MAX_CORNERS))
     fill(body, motion=layout.VESSEL, top=points[:, 2].min(), bottom=points[:, 2].max(), skin=body["reach"])
     fill(body, inverse_mass=model["inverse_mass"][0, 0], release_time=model["shape"]["release_time"])
+    return body
+
+
+def pack_vessel(hull: Record, collider: Collider) -> Record:
+    body = hull.copy()
+    _pack_collider(body, collider)
     return body
 
 
 def _pack_obstacle(placed: Placed, time: float) -> Record:
     body, spec = blank(BODY)[0], placed.spec
     floats, height = spec.motion != "fixed", spec.extent[2]
-    _pack_collider(
-        body, spec, spec.channel or ("dynamic" if floats else "static"), np.array(placed.corners), placed.rounding
+    _pack_collider(body, spec)
+    _pack_outline(
+        body, spec.channel or ("dynamic" if floats else "static"), np.array(placed.corners), placed.rounding
     )
     for prefix in ("", "home_", "listed_"):
         body[f"{prefix}north"], body[f"{prefix}east"] = placed.north, placed.east
@@ -68,16 +79,16 @@ class Arena:
         steps = max(1, round(_FLOAT_INTERVAL / unscaled_step))
         fill(self.record, float_interval=steps, drift_interval=10 * steps)
         self.names = [*vessels, *obstacles]
-        self._first = np.array(
-            [*vessels.values(), *(_pack_obstacle(placed, 0.0) for placed in obstacles.values())], BODY
-        )
-        self._first_names = list(self.names)
-        self.reset()
-
-    def reset(self) -> None:
-        self.bodies, self.names, self.pairs = self._first.copy(), list(self._first_names), blank(PAIR, 64)
-        self.record["pair_count"] = self.record["query"] = self.record["is_full"] = 0
+        self.bodies = np.array([*vessels.values(), *(_pack_obstacle(placed, 0.0) for placed in obstacles.values())], BODY)
+        self.pairs = blank(PAIR, 64)
         self._index()
+
+    def save(self) -> Any:
+        return [array.copy() for array in self.arrays], list(self.names), dict(self.numbers)
+
+    def restore(self, saved: Any) -> None:
+        self.record, self.bodies, self.pairs, self.index = (array.copy() for array in saved[0])
+        self.names, self.numbers = list(saved[1]), dict(saved[2])
 
     def _index(self) -> None:
         """Put what stays near one place into a grid, and list the rest."""

@@ -1,7 +1,8 @@
 """One vessel of a simulation: commanding it, and reading it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +14,9 @@ from usv_sim.errors import CommandError
 from usv_sim.physics import probe
 from usv_sim.physics.attitude import quaternion_from, rotation_matrix
 from usv_sim.physics.layout import CAUSES, GRAVITY, Array, fill
-from usv_sim.simulation.fleet import Fleet
+from usv_sim.sensors.sensor import Rig, Sensor
+from usv_sim.sensors.suite import sensors_of
+from usv_sim.simulation.core import Core
 from usv_sim.simulation.pilotage import time_to_grounding
 from usv_sim.simulation.readings import State
 from usv_sim.vessel.design import Design
@@ -21,19 +24,28 @@ from usv_sim.vessel.design import Design
 MAX_PUSH = 100.0  # times the vessel's weight
 MAX_SPEED = 200.0
 MAX_DISTANCE = 1e9
+# Of each of `steer`'s arguments: its field in the intent, its name, its limit and its unit.
+STEERING_LIMITS = (
+    ("forward", "speed", MAX_SPEED, "m/s"),
+    ("sideways", "sideways", MAX_SPEED, "m/s"),
+    ("heading", "heading", 1e6, "rad"),
+    ("turn_rate", "turn_rate", 100.0, "rad/s"),
+)
 _MODES = {MANUAL: "manual", TURN_RATE: "turn_rate", HEADING: "heading", HOLD: "hold", ROUTE: "route"}
 
 
 class Boat:
     """A command holds until the next one. One that is refused raises CommandError and changes nothing."""
 
-    def __init__(self, name: str, design: Design, fleet: Fleet, row: int) -> None:
+    def __init__(self, name: str, design: Design, core: Core, row: int, rig: Rig, before_teleport: Callable[[], None]) -> None:
         self.name, self.design = name, design
         self.servos = {servo.name: servo for servo in design.servos}
-        self._fleet, self._row, self._world = fleet, row, fleet.sea.world
-        rows = slice(row, row + 1)
-        self._models, self._states = fleet.models[rows], fleet.states[rows]
-        self._pilots, self._intents = fleet.pilots[rows], fleet.intents[rows]
+        self._core, self._row, self._world = core, row, core.sea.world
+        self.on_teleport: list[Callable[[State], None]] = []  # each is given the state before it
+        self._rig, self._before_teleport = rig, before_teleport
+        self._rows = rows = slice(row, row + 1)
+        self._models, self._states = core.models[rows], core.states[rows]
+        self._pilots, self._intents = core.pilots[rows], core.intents[rows]
         # Views, because looking up a field costs more than a step.
         self._motion, self._mode = self._states["motion"][0], self._intents["mode"]
         self._aground = self._states["ground"]["aground"]
@@ -82,14 +94,7 @@ class Boat:
 
     def neutral(self) -> None:
         """Disengage the autopilot, stop the drives and centre the steering."""
-        fill(self._intents, mode=MANUAL, throttle=0.0, rudder=0.0, arriving=False)
-        self._orders[:] = 0.0
-
-    def _engage(self, mode: int, **intent: float) -> None:
-        if self._mode[0] == MANUAL:
-            self._orders[:] = 0.0
-            fill(self._intents, waited=0, kick=0, disturbance=0.0)
-        fill(self._intents, **{"sideways": 0.0, "turn_rate": 0.0, "arriving": False} | intent, mode=mode, due=0)
+        self._core.neutral(self._rows)
 
     def steer(
         self, speed: float = 0.0, sideways: float = 0.0, heading: float | None = None, turn_rate: float = 0.0
@@ -98,13 +103,12 @@ class Boat:
 
         With both, the turn rate says how the heading is expected to move. Only a boat that `can_sway` goes sideways.
         """
-        self._engage(
-            TURN_RATE if heading is None else HEADING,
-            forward=self._number("speed", speed, -MAX_SPEED, MAX_SPEED, "m/s"),
-            sideways=self._number("sideways", sideways, -MAX_SPEED, MAX_SPEED, "m/s"),
-            heading=0.0 if heading is None else self._number("heading", heading, -1e6, 1e6, "rad"),
-            turn_rate=self._number("turn_rate", turn_rate, -100.0, 100.0, "rad/s"),
-        )
+        given = speed, sideways, 0.0 if heading is None else heading, turn_rate
+        intent = {
+            field: self._number(what, value, -limit, limit, unit)
+            for (field, what, limit, unit), value in zip(STEERING_LIMITS, given, strict=True)
+        }
+        self._core.engage(self._rows, TURN_RATE if heading is None else HEADING, **intent)
 
     def hold(self, north: float | None = None, east: float | None = None, heading: float | None = None) -> None:
         """Have the autopilot keep station, by default here. Only a boat that `can_sway` keeps the heading as well."""
@@ -112,10 +116,11 @@ class Boat:
         wanted = zip((north, east, heading), (now.position[0], now.position[1], now.attitude[2]), strict=True)
         values = [present if value is None else value for value, present in wanted]
         north, east, heading = self._numbers("the place to hold", values, 3, MAX_DISTANCE, "")
-        self._engage(HOLD, north=north, east=east, heading=heading)
+        self._core.engage(self._rows, HOLD, north=north, east=east, heading=heading)
 
-    def follow(self, points: Sequence[Sequence[float]], speed: float | None = None, loop: bool = False) -> None:
-        """Have the autopilot sail through (north, east) points, and keep station at the last."""
+    def follow(self, points: Sequence[Sequence[float]], speed: float | None = None, loop: bool = False, heading: float | None = None) -> None:
+        """Have the autopilot sail through (north, east) points, and keep station at the last, on that heading."""
+        final = math.nan if heading is None else self._number("heading", heading, -1e6, 1e6, "rad")
         speed = 0.7 * self.design.spec.top_speed if speed is None else self._number("speed", speed, 1e-6, MAX_SPEED)
         checked = [
             self._numbers("a route point", point, 2, MAX_DISTANCE, "m")
@@ -123,8 +128,9 @@ class Boat:
         ]
         if not checked:
             raise CommandError(f"{self.name}: a route needs at least one point.")
-        self._fleet.set_route(self._row, np.array(checked))
-        self._engage(ROUTE, north=self._motion[0], east=self._motion[1], route_speed=speed, loops=bool(loop), crab=0.0)
+        self._core.set_route(self._row, np.array(checked))
+        north, east = self._motion[:2]
+        self._core.engage(self._rows, ROUTE, north=north, east=east, route_speed=speed, loops=bool(loop), crab=0.0, final_heading=final)
 
     def push(
         self,
@@ -162,8 +168,8 @@ class Boat:
         )
         speed = self._number("speed", speed, -MAX_SPEED, MAX_SPEED, "m/s")
         given = None if velocity is None else self._numbers("velocity", velocity, 6, MAX_SPEED, "")
-        sea = self._fleet.sea
-        level = sea.level(self._fleet.time) if down is None else 0.0
+        sea = self._core.sea
+        level = sea.level(self._core.time) if down is None else 0.0
         motion = np.array([north, east, depth - level, *quaternion_from(roll, pitch, heading), 0, 0, 0, 0, 0, 0], float)
         clearance = self._clearance(motion)
         where = f"north {north:.1f}, east {east:.1f}"
@@ -174,23 +180,33 @@ class Boat:
         if down is None and clearance + sea.high_water - level < -self.design.draft:
             raise CommandError(f"{self.name}: at {where}, part of the hull is on dry land. Move it further out.")
 
+        self._before_teleport()
+        before = self.state
         self._motion[:] = motion
         fill(self._states["ground"], touches=0, near_count=0)
         self._intents["waited"] = 0
-        rise, *flow = probe.settle(*self._fleet.sea.arrays, self._models, self._states.copy())
+        rise, *flow = probe.settle(*self._core.sea.arrays, self._models, self._states.copy())
         # Lifted onto the wave, and out of the ground.
         self._motion[2] -= max(rise - level if down is None else 0.0, -clearance)
         course = np.array([math.cos(heading), math.sin(heading), 0.0])
         self._motion[7:10] = (speed * course + flow) @ rotation_matrix(motion[3:7])
         if given is not None:
             self._motion[7:] = given
-        probe.settle(*self._fleet.sea.arrays, self._models, self._states)
+        probe.settle(*self._core.sea.arrays, self._models, self._states)
+        self._core.history.begin(self._core.steps.item(), self._row, self._motion)
+        for listener in self.on_teleport:
+            listener(before)
 
     # Readings
 
+    @cached_property
+    def sensors(self) -> dict[str, Sensor]:
+        """By name. Each has `read()`."""
+        return sensors_of(self.name, self._row, self._rig)
+
     @property
     def state(self) -> State:
-        return State(self._motion.copy(), self._aground.item() != 0, self._fleet.time, self._world.geodesy)
+        return State(self._motion.copy(), self._aground.item() != 0, self._core.time, self._world.geodesy)
 
     @property
     def actuators(self) -> dict[str, float]:
@@ -213,7 +229,7 @@ class Boat:
         return bool(self._pilots["can_sway"].item())
 
     def _measure(self) -> Array:
-        return np.array(probe.measure_loads(*self._fleet.sea.arrays, self._models, self._states.copy()))
+        return np.array(probe.measure_loads(*self._core.sea.arrays, self._models, self._states.copy()))
 
     @property
     def forces(self) -> dict[str, Array]:
@@ -241,4 +257,4 @@ class Boat:
     @property
     def time_to_grounding(self) -> float:
         """On its present course and speed, at this tide. Infinite if that is more than ten minutes."""
-        return time_to_grounding(self._fleet.sea, self.design, self._motion, self._fleet.time)
+        return time_to_grounding(self._core.sea, self.design, self._motion, self._core.time)

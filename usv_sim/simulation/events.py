@@ -7,7 +7,7 @@ import numpy as np
 
 from usv_sim.physics import layout
 from usv_sim.physics.bodies.layout import BEGAN, BLOCK
-from usv_sim.simulation.fleet import Fleet
+from usv_sim.simulation.core import Core
 from usv_sim.simulation.readings import Event, EventKind
 
 _KINDS: dict[int, EventKind] = {
@@ -18,9 +18,9 @@ _KINDS: dict[int, EventKind] = {
 }
 
 
-def _of_vessels(fleet: Fleet, when: tuple[int, float]) -> Iterator[Event]:
-    for row in np.flatnonzero(fleet.states["events"]):
-        state, name = fleet.states[row], fleet.arena.names[row]
+def _of_vessels(core: Core, when: tuple[int, float]) -> Iterator[Event]:
+    for row in np.flatnonzero(core.states["events"]):
+        state, name = core.states[row], core.arena.names[row]
         flags, state["events"], ground = state["events"], 0, state["ground"]
         for kind in (kind for flag, kind in _KINDS.items() if flags & flag):
             if kind.startswith("contact"):
@@ -31,10 +31,10 @@ def _of_vessels(fleet: Fleet, when: tuple[int, float]) -> Iterator[Event]:
                 yield Event(kind, name, *when, tuple(state["motion"][:3].tolist()))
 
 
-def _of_pairs(fleet: Fleet, when: tuple[int, float]) -> Iterator[Event]:
+def _of_pairs(core: Core, when: tuple[int, float]) -> Iterator[Event]:
     """One for each vessel of a pair."""
-    names, vessels = fleet.arena.names, fleet.states.size
-    for pair in fleet.arena.take_events():
+    names, vessels = core.arena.names, core.states.size
+    for pair in core.arena.take_events():
         began = pair["event"] == BEGAN
         kind: Any = f"{'contact' if pair['response'] == BLOCK else 'overlap'}_{'begin' if began else 'end'}"
         for own, other, sign in ((pair["first"], pair["second"], 1), (pair["second"], pair["first"], -1)):
@@ -53,6 +53,6 @@ def _of_pairs(fleet: Fleet, when: tuple[int, float]) -> Iterator[Event]:
                 )
 
 
-def take_events(fleet: Fleet) -> list[Event]:
-    when = fleet.steps.item(), fleet.time
-    return [*_of_vessels(fleet, when), *_of_pairs(fleet, when)]
+def take_events(core: Core) -> list[Event]:
+    when = core.steps.item(), core.time
+    return [*_of_vessels(core, when), *_of_pairs(core, when)]

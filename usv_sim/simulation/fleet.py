@@ -1,53 +1,81 @@
-"""The arrays that the compiled loop works on."""
+"""All the vessels at once, as arrays."""
+
+import math
+from typing import Any
 
 import numpy as np
 
-from usv_sim.control.layout import INTENT, PILOT
-from usv_sim.control.loop import advance
-from usv_sim.physics.layout import MODEL, STATE, Array, blank
-from usv_sim.simulation.arena import Arena
-from usv_sim.world.sea import Sea
+from usv_sim.control.helm import move_many_levers
+from usv_sim.control.layout import HEADING, MANUAL, TURN_RATE
+from usv_sim.errors import CommandError
+from usv_sim.physics.attitude import angles_from
+from usv_sim.physics.layout import Array
+from usv_sim.simulation.boat import STEERING_LIMITS
+from usv_sim.simulation.core import Core
 
 
 class Fleet:
-    """One row of each array is one vessel."""
+    """Rows are in the order of `names`. Readings are copies, and mean what they do in a boat's `state`.
 
-    def __init__(self, sea: Sea, arena: Arena, size: int, step: float) -> None:
-        self.sea, self.arena, self.step = sea, arena, step
-        self.models, self.states = blank(MODEL, size), blank(STATE, size)
-        self.pilots, self.intents = blank(PILOT, size), blank(INTENT, size)
-        self.routes: dict[int, Array] = {}
-        self.waypoints = np.zeros((0, 2))
-        self.routes_changed = False
-        self.steps = sea.scene["steps"]  # a view
-        sea.scene["step"] = step
+    A command takes one number for all, or one for each. With `where`, a mask of the vessels, the others are left alone.
+    """
+
+    def __init__(self, names: list[str], core: Core) -> None:
+        self.names, self._core, self._motions = names, core, core.states["motion"]
+
+    def __len__(self) -> int:
+        return len(self.names)
 
     @property
-    def time(self) -> float:
-        return self.steps.item() * self.step
+    def position(self) -> Array:
+        return self._motions[:, :3].copy()
 
-    def clear(self) -> None:
-        for records in (self.states, self.intents):
-            records.view(np.uint8)[:] = 0
-        self.states["servos"]["cos"] = 1.0
-        self.steps[0] = 0
-        self.routes.clear()
-        self.routes_changed = False
+    @property
+    def quaternion(self) -> Array:
+        return self._motions[:, 3:7].copy()
 
-    def set_route(self, row: int, points: Array) -> None:
-        self.routes[row], self.routes_changed = points, True
-        self.intents["waypoint"][row] = self.intents["route_start"][row]
+    @property
+    def attitude(self) -> Array:
+        return np.column_stack(angles_from(self._motions[:, 3:7].T.copy(), np.arctan2))
 
-    def advance(self, steps: int) -> int:
-        if self.routes_changed:
-            self._pack_routes()
-        vessels = self.models, self.states, self.pilots, self.intents, self.waypoints
-        return advance(*self.sea.arrays, *vessels, *self.arena.arrays, steps)
+    @property
+    def velocity(self) -> Array:
+        return self._motions[:, 7:].copy()
 
-    def _pack_routes(self) -> None:
-        """Lay the routes end to end. It is put off until a step, so that routing a whole fleet takes linear time."""
-        rows, lengths = list(self.routes), [len(points) for points in self.routes.values()]
-        ends = np.cumsum(lengths)
-        self.intents["waypoint"][rows] += ends - lengths - self.intents["route_start"][rows]
-        self.intents["route_start"][rows], self.intents["route_end"][rows] = ends - lengths, ends
-        self.waypoints, self.routes_changed = np.concatenate(list(self.routes.values())), False
+    @property
+    def aground(self) -> Array:
+        return self._core.states["ground"]["aground"] != 0
+
+    def _each(self, what: str, values: Any, kind: type) -> Array:
+        try:
+            return np.broadcast_to(np.asarray(values, kind), len(self))
+        except (TypeError, ValueError):
+            raise CommandError(f"{what} must be one value, or {len(self)}: one for each vessel.") from None
+
+    def _rows(self, where: Any) -> Array:
+        if np.asarray(where).dtype != bool:
+            raise CommandError("where must be true or false for each vessel.")
+        return np.flatnonzero(self._each("where", where, bool))
+
+    def _numbers(self, what: str, values: Any, rows: Array, limit: float) -> Array:
+        numbers = self._each(what, values, float)[rows]
+        for i in np.flatnonzero(~(np.abs(numbers) <= limit)):
+            raise CommandError(f"{self.names[rows[i]]}: {what} is {numbers[i]:g}. It must be from {-limit:g} to {limit:g}.")
+        return numbers
+
+    def helm(self, throttle: Any = None, rudder: Any = None, where: Any = True) -> None:
+        core, rows = self._core, self._rows(where)
+        levers = [
+            np.full(rows.size, math.nan) if values is None else self._numbers(what, values, rows, 1.0)
+            for what, values in (("throttle", throttle), ("rudder", rudder))
+        ]
+        core.neutral(rows[core.intents["mode"][rows] != MANUAL])
+        move_many_levers(core.pilots, core.intents, core.states, rows, *levers)
+
+    def steer(self, speed: Any = 0.0, sideways: Any = 0.0, heading: Any = None, turn_rate: Any = 0.0, where: Any = True) -> None:
+        rows, given = self._rows(where), (speed, sideways, 0.0 if heading is None else heading, turn_rate)
+        intent = {
+            field: self._numbers(what, values, rows, limit)
+            for (field, what, limit, _), values in zip(STEERING_LIMITS, given, strict=True)
+        }
+        self._core.engage(rows, TURN_RATE if heading is None else HEADING, **intent)

@@ -4,7 +4,6 @@ import math
 from collections import deque
 from typing import Any
 
-from usv_sim.config.conditions import Conditions
 from usv_sim.config.scenario import Scenario
 from usv_sim.world.sea import Sea
 
@@ -18,9 +17,6 @@ class Forecast:
         self._scenario, self._sea = scenario, sea
         self._time_step = scenario.step * math.sqrt(scenario.scale)
         self._live_steps = math.ceil(LIVE_BLEND / scenario.step)
-
-    def reset(self) -> None:
-        self._sea.change(Conditions.at_start(self._scenario))
         self.weather = self._scenario.weather  # what it is, or is about to become
         self._coming = deque(sorted(self._scenario.forecast, key=lambda change: change.at))
         self._wanted_end: int | None = None  # of the blend to `weather`, if that has not begun
@@ -51,3 +47,12 @@ class Forecast:
             self._wanted_end = None
         upcoming = self._step_of(self._coming[0].at) if self._coming else math.inf
         self.next_step = upcoming if self._wanted_end is None else min(upcoming, self._free)
+
+    def save(self) -> Any:
+        return self._sea.conditions, tuple(self._coming), self.weather, self._wanted_end, self._free, self.next_step
+
+    def restore(self, saved: Any) -> None:
+        conditions, coming, self.weather, self._wanted_end, self._free, self.next_step = saved
+        self._coming = deque(coming)
+        if conditions is not self._sea.conditions:
+            self._sea.change(conditions)

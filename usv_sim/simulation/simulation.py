@@ -5,7 +5,7 @@ import math
 import operator
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,119 +13,182 @@ from usv_sim.config.files import Source
 from usv_sim.config.scenario import Scenario, read_scenario
 from usv_sim.config.weather import Weather
 from usv_sim.control.helm import move_levers
-from usv_sim.control.pilot import pack_pilot
 from usv_sim.errors import CommandError, ConfigError, SimulationError
 from usv_sim.physics import layout
 from usv_sim.physics.compiler import has_compiled
-from usv_sim.physics.step import MAX_SUBSTEPS
+from usv_sim.physics.history import History
+from usv_sim.scoring.judge import Judge
+from usv_sim.scoring.verdict import Verdict
+from usv_sim.sensors.sensor import Rig
+from usv_sim.sensors.suite import steps_looked_back
 from usv_sim.simulation.arena import Arena, pack_vessel
 from usv_sim.simulation.boat import Boat
+from usv_sim.simulation.core import Core
+from usv_sim.simulation.divergence import explain_divergence
 from usv_sim.simulation.events import take_events
+from usv_sim.simulation.faults import Faults
 from usv_sim.simulation.fleet import Fleet
 from usv_sim.simulation.forecast import Forecast
 from usv_sim.simulation.obstacles import Obstacles
+from usv_sim.simulation.outfit import Outfit, fit_out
 from usv_sim.simulation.readings import Event
-from usv_sim.vessel.design import Design, load_designs
+from usv_sim.vessel.design import Design, design_key
 from usv_sim.world.obstacles import Catalogue
 from usv_sim.world.sea import Sea
 
 KEPT_EVENTS = 100_000
+MAX_HISTORY = 20_000_000  # steps times vessels, of 104 bytes each
 _STEPS_PER_CALL = 200_000  # of one vessel: Ctrl-C is noticed only between calls
+_JUDGED_AT_ONCE = 4096  # steps of one vessel
+_GOAL_LOOK = 500  # steps between looks at whether a run that ends with its goals is over
+
+
+class Snapshot(NamedTuple):
+    """All that changes in a run. It can be pickled, and restored any number of times."""
+
+    scenario: Scenario
+    parts: list[Any]
+    events: list[Event]
 
 
 class Simulation:
     """The same scenario and the same commands at the same steps give the same run, to the bit."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, like: "Simulation | None" = None) -> None:
+        """From `like`, it takes the world and the vessels that are the same, without reading their files again."""
         self.scenario = scenario
         self.time_scale = math.sqrt(scenario.scale)
         self.time_step = scenario.step * self.time_scale
         self.duration = scenario.duration and scenario.duration * self.time_scale
-        self.sea = Sea(scenario)
+        self.sea = Sea(scenario, like=like.sea if like else None)
         self.world = self.sea.world
         self.events: deque[Event] = deque(maxlen=KEPT_EVENTS)
         self.on_event: list[Callable[[Event], None]] = []
-        self._forecast = Forecast(scenario, self.sea)
         self._most_steps = max(1, _STEPS_PER_CALL // len(scenario.vessels))
+        self._outfits: dict[Any, Outfit] = {}
+        designs = self._build(like._outfits if like else {})
 
-        designs, catalogue = load_designs(scenario), Catalogue(scenario, self.world)
-        for name in designs.keys() & catalogue.placed.keys():
-            raise ConfigError(f"{scenario.label}: '{name}' names both a vessel and an obstacle of the world.")
-        bodies = {name: pack_vessel(design, scenario.vessels[name]) for name, design in designs.items()}
-        arena = Arena(bodies, catalogue.placed, scenario.step)
-        self._fleet = fleet = Fleet(self.sea, arena, len(designs), self.time_step)
-        self.obstacles = Obstacles(catalogue, fleet, self._report_events)
-        self.vessels: dict[str, Boat] = {}
-        pilots = {}
-        for row, (name, design) in enumerate(designs.items()):
-            if id(design) not in pilots:
-                self._check_step(name, design)
-                pilots[id(design)] = pack_pilot(design, self.time_step)[0]
-            fleet.models[row], fleet.pilots[row] = design.model[0], pilots[id(design)]
-            self.vessels[name] = Boat(name, design, fleet, row)
-        self.reset()
-        self._fleet.advance(0)  # loads the step now, and not in the middle of a paced run
+        core = self._core
+        self._forecast = Forecast(scenario, self.sea)
+        self.faults = Faults(scenario, designs, core)
+        self._judge = Judge(scenario, self.world, designs, core.history, self.time_step)
+        self._parts: tuple[Any, ...] = core, self._forecast, self.obstacles, self.faults, self._judge
+        catalogue = self.obstacles.catalogue
+        rig = Rig(scenario, self.sea, designs, catalogue, core.history, core.steps, self.time_step, core.arena.displaced, self.faults.on)
+        self.vessels = {name: Boat(name, design, core, row, rig, self._judge_so_far) for row, (name, design) in enumerate(designs.items())}
+        self.fleet = Fleet(list(designs), core)
+        self._start_vessels()
+        self._keep_appointments()
+        self._start = self.snapshot()
+        core.advance(0)  # loads the step now, and not in the middle of a paced run
         if has_compiled():
             self._compile_the_rest()
+
+    def _build(self, known: dict[Any, Outfit]) -> dict[str, Design]:
+        scenario, catalogue, outfits = self.scenario, Catalogue(self.scenario, self.world), {}
+        for name, entry in scenario.vessels.items():
+            if name in catalogue.placed:
+                raise ConfigError(f"{scenario.label}: '{name}' names both a vessel and an obstacle of the world.")
+            key = design_key(scenario, entry), self.time_step
+            if key not in self._outfits:
+                self._outfits[key] = known.get(key) or fit_out(scenario, name, self.time_step)
+            outfits[name] = self._outfits[key]
+        kept = steps_looked_back((outfit.design for outfit in self._outfits.values()), self.time_step)
+        if kept * len(outfits) > MAX_HISTORY // 2:
+            raise ConfigError(
+                f"{scenario.label}: the slowest sensor looks back {kept:,} steps, which is too many for "
+                f"{len(outfits):,} vessels. Use a longer step, or a higher rate and a shorter latency."
+            )
+        history = History(max(kept, _JUDGED_AT_ONCE // len(outfits) if scenario.checks else 0), len(outfits))
+        bodies = {name: pack_vessel(outfit.body, scenario.vessels[name]) for name, outfit in outfits.items()}
+        self._core = core = Core(self.sea, Arena(bodies, catalogue.placed, scenario.step), history, self.time_step)
+        for row, outfit in enumerate(outfits.values()):
+            core.models[row], core.pilots[row] = outfit.design.model[0], outfit.pilot
+        self.obstacles = Obstacles(catalogue, core, self._report_events)
+        return {name: outfit.design for name, outfit in outfits.items()}
 
     def _compile_the_rest(self) -> None:
         """So that there is one wait, and no later call stalls."""
         boat = next(iter(self.vessels.values()))
-        move_levers(self._fleet.pilots, self._fleet.intents, self._fleet.states, math.nan, math.nan)
+        move_levers(self._core.pilots, self._core.intents, self._core.states, math.nan, math.nan)
         _ = boat.forces, boat.time_to_grounding, self.sea.height(0.0, 0.0, 0.0)
 
     def __reduce__(self) -> Any:
-        # The vessels hold views into the fleet's arrays, which a copy would silently cut loose.
-        raise SimulationError("A Simulation cannot be copied or pickled. Load its scenario again: the run repeats.")
+        # The vessels hold views into the core's arrays, which a copy would silently cut loose.
+        raise SimulationError("A Simulation cannot be copied or pickled, but its snapshot() can.")
 
     @classmethod
     def load(cls, source: Source, **changes: Any) -> "Simulation":
         """From a shipped name, a path or a dict. Keywords replace the scenario's keys, as in `seed=3`."""
         return cls(read_scenario(source, **changes))
 
-    def _check_step(self, name: str, design: Design) -> None:
-        model = design.model[0]
-        rate = max(model["rate"] + 3 * design.spec.top_speed * model["rate_per_speed"], model["shape"]["rate"])
-        if rate * self.time_step > MAX_SUBSTEPS / 2:
-            raise ConfigError(
-                f"{self.scenario.label}: step is {self.scenario.step:g} s, but the fastest mode of '{name}' takes only "
-                f"{1 / rate:.2g} s. Use a step of at most {0.4 * MAX_SUBSTEPS / rate / self.time_scale:.1g} s, or "
-                f"check the mass, inertia and damping in {design.label}."
-            )
-
-    def reset(self) -> None:
-        """Go back to step 0. What follows is the same as after a fresh load."""
-        self._fleet.clear()
-        self.events.clear()
-        self._forecast.reset()
-        self.obstacles.reset()
+    def _start_vessels(self) -> None:
         for name, entry in self.scenario.vessels.items():
-            boat, start, route = self.vessels[name], entry.start, entry.route
             try:
-                north, east = self.world.position_of(start)
+                north, east = self.world.position_of(entry.start)
                 if not self.world.contains(north, east):
                     raise ConfigError(f"north {north:.0f}, east {east:.0f} is off the map, {self.world.extent}.")
-                boat.place(north, east, math.radians(start.heading_deg), start.speed * self.time_scale)
-                if route:
-                    points = [self.world.position_of(point) for point in route.points]
-                    boat.follow(points, route.speed and route.speed * self.time_scale, route.loop)
+                heading, speed = math.radians(entry.start.heading_deg), entry.start.speed * self.time_scale
+                self.vessels[name].place(north, east, heading, speed)
+                if (route := entry.route) and not route.demo:
+                    self.vessels[name].follow(
+                        [self.world.position_of(point) for point in route.points],
+                        route.speed and route.speed * self.time_scale,
+                        route.loop,
+                        None if route.heading_deg is None else math.radians(route.heading_deg),
+                    )
             except (CommandError, ConfigError) as error:
                 problem = str(error).removeprefix(f"{name}: ")
                 raise ConfigError(f"{self.scenario.label}: '{name}' cannot start: {problem}") from None
 
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.scenario, [part.save() for part in self._parts], list(self.events))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go to that moment, of this simulation or of another with the same scenario."""
+        ours = self.scenario
+        theirs = getattr(snapshot, "scenario", None)
+        if theirs is not ours and not (theirs and theirs.model_dump_json(exclude_unset=True) == ours.model_dump_json(exclude_unset=True)):
+            raise CommandError("That is not a snapshot of this scenario.")
+        for part, saved in zip(self._parts, snapshot.parts, strict=True):
+            part.restore(saved)
+        self.events.clear()
+        self.events.extend(snapshot.events)
+        self._keep_appointments()
+
+    def reset(self) -> None:
+        """Go back to step 0. What follows is the same as after a fresh load."""
+        self.restore(self._start)
+
+    @property
+    def threads(self) -> int:
+        """How many share the vessels of a step. It changes no result."""
+        return self._core.threads
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        if not isinstance(count, int) or not 1 <= count <= 256:
+            raise CommandError(f"threads is {count!r}, but must be a whole number from 1 to 256.")
+        self._core.set_threads(count)
+
     @property
     def steps(self) -> int:
-        return self._fleet.steps.item()
+        return self._core.steps.item()
 
     @property
     def time(self) -> float:
         """Seconds: always `steps` times `time_step`."""
-        return self._fleet.time
+        return self._core.time
 
     def run(self, seconds: float | None = None) -> None:
-        """Advance by the nearest whole number of steps; by default, to the scenario's duration."""
+        """Advance by the nearest whole number of steps; by default, to the scenario's duration or its last goal."""
         if seconds is None and self.duration:
             seconds = max(self.duration - self.time, 0.0)
+        elif seconds is None and self.end_step < math.inf:
+            while self.steps < self.end_step:
+                self.step(int(min(_GOAL_LOOK, self.end_step - self.steps)))
+                self._judge_so_far()
+            return
         if not isinstance(seconds, int | float | np.number) or not 0 <= seconds < math.inf:
             raise CommandError(f"The time to run is {seconds!r}, but must be a number of seconds, 0 or more.")
         self.step(round(float(seconds) / self.time_step))
@@ -137,18 +200,39 @@ class Simulation:
             left = -1
         if left < 0:
             raise CommandError(f"The number of steps is {count!r}, but must be a whole number, 0 or more.")
-        fleet, forecast = self._fleet, self._forecast
+        core = self._core
         while left:
-            steps = min(left, self._most_steps)
-            if forecast.next_step < math.inf:
-                steps = int(min(steps, forecast.next_step - self.steps))
-            taken = fleet.advance(steps)
-            left -= steps if taken < 0 else taken
-            if forecast.next_step < math.inf and self.steps >= forecast.next_step:
-                forecast.update(self.steps)
+            now = core.steps.item()
+            steps = min(left, self._most_steps, core.due - now)
+            taken = core.advance(steps)  # type: ignore[arg-type]
             if taken >= 0:
-                fleet.arena.grow_if_full()
+                steps = taken
+            left -= steps  # type: ignore[assignment]
+            if now + steps >= core.due:
+                self._keep_appointments()
+            if taken >= 0:
+                core.arena.grow_if_full()
                 self._report_events()
+
+    def _keep_appointments(self) -> None:
+        parts, step = (self._forecast, self.faults, self._judge), self.steps
+        for part in parts:
+            if part.next_step <= step:
+                part.update(step)
+        self._core.due = min(part.next_step for part in parts)
+
+    def _judge_so_far(self) -> None:
+        self._judge.update(self.steps)
+
+    @property
+    def end_step(self) -> float:
+        """Where the judged run ends, as far as is known. Infinite with no duration and no deadlines."""
+        return self._judge.end_step
+
+    def verdict(self, final: bool = True) -> Verdict:
+        """What the scenario's checks make of the run so far. Unless it is `final`, what is still open has not failed."""
+        self._judge_so_far()
+        return self._judge.verdict(final)
 
     @property
     def weather(self) -> Weather:
@@ -158,31 +242,30 @@ class Simulation:
     def set_weather(self, /, **changes: Any) -> None:
         """Change the scenario's `weather` keys, as in `wind={"speed": 12}`. It blends in over two seconds."""
         self._forecast.edit(changes, self.steps)
+        self._keep_appointments()
 
     def end_contacts(self) -> None:
         """Report every contact as over. Before a reset, this leaves a listener with an end for each begin."""
-        states = self._fleet.states
+        states = self._core.states
         states["events"] |= states["ground"]["aground"] * layout.CONTACT_ENDED
         states["ground"]["aground"] = False
-        self._fleet.arena.release(self.vessels)
+        self._core.arena.release(self.vessels)
         self._report_events()
 
     def _report_events(self) -> None:
-        for row in np.flatnonzero(self._fleet.states["events"] & layout.DIVERGED):
-            boat = list(self.vessels.values())[row]
-            raise SimulationError(
-                f"At {self.time:.2f} s the motion of '{boat.name}' became too fast to follow. Check the loads on it "
-                f"and the figures in {boat.design.label}, or use a shorter step."
-            )
-        found = take_events(self._fleet)
+        for row in np.flatnonzero(self._core.states["events"] & layout.DIVERGED):
+            raise SimulationError(explain_divergence(self.vessels[self.fleet.names[row]], self._core, row))
+        found = take_events(self._core)
         self.events.extend(found)
+        for event in found:
+            self._judge.hear(event)
         for event in found:
             for listener in self.on_event:
                 listener(event)
 
     def state_hash(self) -> str:
         """Equal only where every vessel's motion and actuators are equal, to the bit."""
-        states = self._fleet.states
+        states = self._core.states
         return hashlib.sha256(
-            b"".join(part.tobytes() for part in (states["motion"], states["servos"], self._fleet.steps))
+            b"".join(part.tobytes() for part in (states["motion"], states["servos"], self._core.steps))
         ).hexdigest()

@@ -9,7 +9,7 @@ import numpy as np
 
 from usv_sim.config.actuators import Propeller
 from usv_sim.config.files import Source
-from usv_sim.config.scenario import Scenario
+from usv_sim.config.scenario import Scenario, VesselEntry
 from usv_sim.config.section import scaled
 from usv_sim.config.vessel import Payload, VesselFile, read_vessel
 from usv_sim.errors import ConfigError
@@ -20,6 +20,7 @@ from usv_sim.vessel.hydrostatics import Floating, Loading
 from usv_sim.vessel.lines import LEAST_BLOCK, draw_hull
 from usv_sim.vessel.mesh_file import read_hull
 from usv_sim.vessel.model import Servo, pack_model, servos_of
+from usv_sim.vessel.mounts import estimate_mounts
 from usv_sim.vessel.propeller_curves import bollard_thrust
 
 PLANING_FROUDE_NUMBER = 0.6
@@ -102,6 +103,7 @@ def load_design(source: Source, folder: Path = Path(), scale: float = 1.0, paylo
         hull = _shape(spec)
         estimates.estimate_masses(spec, hull)
         estimates.estimate_windage(spec)
+        estimate_mounts(spec)
         loading, floating, pose = _afloat(spec, hull)
         drive_estimates.estimate_drive(spec, hull)
         masses = np.diag(loading.matrix()) + spec.added_mass.values()
@@ -121,13 +123,18 @@ def load_design(source: Source, folder: Path = Path(), scale: float = 1.0, paylo
         raise ConfigError(f"{label}: {error}") from None
 
 
+def design_key(scenario: Scenario, entry: VesselEntry) -> str:
+    """Equal for vessels that are alike."""
+    return repr((entry.model, entry.scale * scenario.scale, entry.payloads, scenario.folder))
+
+
+def design_of(scenario: Scenario, entry: VesselEntry) -> Design:
+    return load_design(entry.model, scenario.folder, entry.scale * scenario.scale, entry.payloads)
+
+
 def load_designs(scenario: Scenario) -> dict[str, Design]:
     """By vessel name. Vessels that are alike share one."""
-    designs: dict[str, Design] = {}
-    keys = {name: repr((entry.model, entry.scale, entry.payloads)) for name, entry in scenario.vessels.items()}
-    for name, entry in scenario.vessels.items():
-        if keys[name] not in designs:
-            designs[keys[name]] = load_design(
-                entry.model, scenario.folder, entry.scale * scenario.scale, entry.payloads
-            )
+    keys = {name: design_key(scenario, entry) for name, entry in scenario.vessels.items()}
+    kinds = {key: scenario.vessels[name] for name, key in keys.items()}
+    designs = {key: design_of(scenario, entry) for key, entry in kinds.items()}
     return {name: designs[key] for name, key in keys.items()}

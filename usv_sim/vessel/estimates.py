@@ -6,14 +6,13 @@ import numpy as np
 
 from usv_sim.config.vessel import VesselFile
 from usv_sim.errors import ConfigError
-from usv_sim.physics.layout import GRAVITY, HEAVE, PITCH, ROLL, SURGE, SWAY, YAW, Array
+from usv_sim.physics.layout import SEA_ROUGHNESS, GRAVITY, HEAVE, PITCH, ROLL, SURGE, SWAY, YAW, Array
 from usv_sim.vessel.hull import Hull
 from usv_sim.vessel.lines import Mesh
 
 USUAL_BLOCK = {"monohull": 0.45, "catamaran": 0.55, "barge": 1.0}
 # The ships that Yoshimura & Masumoto (2011) fitted their derivatives to.
 MMG_RANGES = {"length/beam": (2.6, 7.1), "draft/beam": (0.25, 0.46), "block coefficient": (0.51, 0.65)}
-_SEA_ROUGHNESS = 2e-4  # m
 
 
 def hull_beam(spec: VesselFile) -> float:
@@ -91,7 +90,7 @@ def estimate_windage(spec: VesselFile) -> None:
     )
     spec.appearance.estimate(helm_eye=(0.12 * spec.length, 0.0, -spec.freeboard - 0.2 * spec.length))
     # The logarithmic wind profile, from 10 m down to the hull's mean height.
-    windage.estimate(exposure=math.log1p(height / _SEA_ROUGHNESS) / math.log1p(10 / _SEA_ROUGHNESS))
+    windage.estimate(exposure=math.log1p(height / SEA_ROUGHNESS) / math.log1p(10 / SEA_ROUGHNESS))
 
 
 def calm_water_resistance(spec: VesselFile, hull: Hull, speed: float) -> float:

@@ -4,6 +4,12 @@ import math
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from usv_sim.physics.layout import Array
+
+_EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.69437999014e-3
+
 
 class Geodesy:
     """A transverse Mercator projection centred on the origin. It is conformal, and true to 5 ppm within 20 km.
@@ -20,6 +26,20 @@ class Geodesy:
         import pyproj  # a run that never asks for a latitude need not wait for it
 
         return pyproj.Proj(self.crs)
+
+    @cached_property
+    def axes(self) -> Array:
+        """North, east and down at the origin, as rows, in axes through the Earth's centre."""
+        lat, lon = math.radians(self.latitude), math.radians(self.longitude)
+        east = [-math.sin(lon), math.cos(lon), 0.0]
+        down = [-math.cos(lat) * math.cos(lon), -math.cos(lat) * math.sin(lon), -math.sin(lat)]
+        return np.array([np.cross(east, down), east, down])
+
+    @cached_property
+    def centre_offset(self) -> Array:
+        """The origin, in those axes."""
+        up = -self.axes[2]
+        return up * (1, 1, 1 - _ECCENTRICITY_SQUARED) * _EQUATOR_RADIUS / math.sqrt(1 - _ECCENTRICITY_SQUARED * up[2] ** 2)
 
     def to_local(self, latitude: Any, longitude: Any) -> tuple[Any, Any]:
         """North and east, in metres."""

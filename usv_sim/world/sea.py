@@ -14,6 +14,7 @@ from usv_sim.physics import spectra
 from usv_sim.physics.layout import GRAVITY, SCENE, WAVE_BLOCK, WAVES_PER_BLOCK, Array, Record, Vector2, blank, fill
 from usv_sim.physics.sea import surface_many
 from usv_sim.physics.weather import air_and_water
+from usv_sim.world.coast import Coast
 from usv_sim.world.fields import Field, Pool
 from usv_sim.world.flow import FlowSolver
 from usv_sim.world.shelter import Shelter
@@ -34,48 +35,18 @@ class Sea:
     One that is only looked at, `with_current=False`, spares the flow's solve and has the offshore current everywhere.
     """
 
-    def __init__(self, scenario: Scenario, with_current: bool = True) -> None:
+    def __init__(self, scenario: Scenario, with_current: bool = True, like: "Sea | None" = None) -> None:
+        """It shares the coast of `like`, if that is the same."""
         self._scenario, self._scale = scenario, scenario.scale
-        self.world = World.of(scenario)
-        self._tide = TideCurve(scenario)
+        self._coast = coast = like._coast if like and like._coast.key == Coast.key_of(scenario) else Coast(scenario)
+        self.world, self._tide, self._forecasts = coast.world, coast.tide, coast.forecasts
         self.low_water, self.high_water = self._tide.low * self._scale, self._tide.high * self._scale
-        self._forecasts = {kind: self._read_forecast(kind) for kind in ("current", "wind")}
-        has_land = bool((self.world.heights >= self.low_water).any())
-        self._solves_flow = with_current and has_land and scenario.flow and not self._forecasts["current"]
+        self._solves_flow = with_current and coast.has_land and scenario.flow and not self._forecasts["current"]
         self.scene = blank(SCENE)
         fill(self.scene, terrain=self.world.terrain, tide=self._tide.record, shore_depth=SHORE_DEPTH * self._scale)
         self.change(Conditions.at_start(scenario))
         if self._solves_flow and any(change.current.speed for change in scenario.forecast):
-            _ = self._offshore_flow  # now, and not in the middle of the run
-
-    @cached_property
-    def _full_size(self) -> World:
-        return self.world if self._scale == 1 else World.of(self._scenario, scale=1.0)
-
-    @cached_property
-    def _shelter(self) -> Shelter:
-        return Shelter(self._full_size, self._tide.high)
-
-    @cached_property
-    def _offshore_flow(self) -> Field:
-        level = round((self._tide.low + self._tide.high) / 2, 1) + 0.0
-        return FlowSolver(self._full_size).offshore(level).scaled(self._scale, 0, 0)
-
-    @cached_property
-    def _tidal_flow(self) -> list[Field]:
-        # To whole tenths, so that similar tides share a solve.
-        low, high = math.floor(round(self._tide.low * 10, 6)) / 10, math.ceil(round(self._tide.high * 10, 6)) / 10
-        return [
-            field.scaled(self._scale, 0, 1) for field in FlowSolver(self._full_size).tidal(low, max(high, low + 0.1))
-        ]
-
-    def _read_forecast(self, kind: str) -> Field | None:
-        if (path := getattr(self._scenario.fields, kind)) is None:
-            return None
-        from usv_sim.world.gridded import read_forecast
-
-        field = read_forecast(self._scenario.folder / path, kind, self._full_size, self._scenario.start_time)
-        return field.scaled(self._scale, 0.5, 0.5)
+            _ = self._coast.offshore_flow  # now, and not in the middle of the run
 
     def _pack_weather(self, record: Record, weather: Weather, seed: int) -> None:
         record["gusty"] = weather.wind.gusts and weather.wind.speed > 1e-3
@@ -96,7 +67,7 @@ class Sea:
         )
 
     def _wave_blocks(self, waves: Waves, seed: int, pool: Pool) -> Array:
-        shelter, waves = self._shelter.field(waves), scaled(waves, self._scale)
+        shelter, waves = self._coast.shelter.field(waves), scaled(waves, self._scale)
         shape = waves.height, waves.period, math.radians(waves.from_deg + 180)
         if waves.regular:
             blocks = spectra.regular_sea(*shape)
@@ -129,8 +100,8 @@ class Sea:
         self.waves = np.concatenate([blank(WAVE_BLOCK, 0), *seas.values()], dtype=WAVE_BLOCK)
 
         has_current = self._solves_flow and any(weather.current.speed for weather, _, _ in layers)
-        flood, ebb = self._tidal_flow if self._solves_flow and self.low_water < self.high_water else (None, None)
-        grids = {"offshore_flow": self._offshore_flow if has_current else None, "flood": flood, "ebb": ebb}
+        flood, ebb = self._coast.tidal_flow if self._solves_flow and self.low_water < self.high_water else (None, None)
+        grids = {"offshore_flow": self._coast.offshore_flow if has_current else None, "flood": flood, "ebb": ebb}
         scene["has_flow"] = any([*grids.values(), self._forecasts["current"]])
         for name, field in (grids | {f"{kind}_forecast": field for kind, field in self._forecasts.items()}).items():
             scene[name] = pool.add(field)
@@ -144,25 +115,31 @@ class Sea:
         surface_many(*self.arrays, north.ravel(), east.ravel(), float(time), phases, out)
         return out.reshape(*north.shape, 5)
 
+    @property
+    def highest_wave(self) -> float:
+        """A height from the still level that the surface stays within, all but always."""
+        return 1.5 * float(self.waves["sea_height"].max(initial=0.0))
+
     def height(self, north: Any, east: Any, time: float) -> Any:
         """Of the surface, above the datum. Takes numbers or arrays."""
         return self.surface(north, east, time)[..., 0][()]
 
-    def _air_and_water(
+    def air_and_water(
         self, time: float, north: float = 0.0, east: float = 0.0
     ) -> tuple[Vector2, Vector2, Vector2, float]:
+        """The wind and the current there, how far the current has carried the sea, and the level."""
         return air_and_water(*self.arrays, float(north), float(east), float(time))
 
     def wind(self, time: float, north: float = 0.0, east: float = 0.0) -> Vector2:
         """The air's velocity at 10 m, north and east, gusts included."""
-        return self._air_and_water(time, north, east)[0]
+        return self.air_and_water(time, north, east)[0]
 
     def current(self, time: float, north: float = 0.0, east: float = 0.0) -> Vector2:
-        return self._air_and_water(time, north, east)[1]
+        return self.air_and_water(time, north, east)[1]
 
     def level(self, time: float) -> float:
         """Of the still water, above the datum."""
-        return self._air_and_water(time)[3]
+        return self.air_and_water(time)[3]
 
     def blended_to(self, weather: Weather, time: float, blend: float) -> Conditions:
         """The conditions that carry on from these with no jump. A blend that began in another must be let finish."""
@@ -170,4 +147,4 @@ class Sea:
         share = min((time - now.start) / now.blend + 1e-9, 1.0) if now.previous else 1.0
         previous = [(old, weight * (1 - share)) for old, weight in now.previous if share < 1] + [(now.weather, share)]
         changes = {"previous": previous, "weather": weather, "start": time, "blend": blend}
-        return now.model_copy(update=changes | {"drift": self._air_and_water(time)[2]})
+        return now.model_copy(update=changes | {"drift": self.air_and_water(time)[2]})

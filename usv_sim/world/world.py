@@ -1,6 +1,7 @@
 """A world: heights on a grid, placed on the globe."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from usv_sim.config.places import Place
 from usv_sim.config.scenario import Scenario, VesselEntry
 from usv_sim.config.world import Grid, WorldFile
 from usv_sim.errors import ConfigError
-from usv_sim.physics.layout import BOTTOMS, TERRAIN, Array, blank, fill
-from usv_sim.physics.terrain import sample_many
+from usv_sim.physics.layout import BOTTOMS, TERRAIN, Array, Vector3, blank, fill
+from usv_sim.physics.terrain import ranges_to_ground, sample_many
 from usv_sim.world.geodesy import Geodesy
 
 OPEN_SEA_DEPTH = 1000.0
@@ -67,6 +68,16 @@ class World:
     def elevation_at(self, latitude: Any, longitude: Any) -> Any:
         """As `height_at`, by degrees."""
         return self.height_at(*self.geodesy.to_local(latitude, longitude))
+
+    @cached_property
+    def highest(self) -> float:
+        return float(self.heights.max())
+
+    def ranges(self, start: Vector3, rays: Array, reach: float) -> Array:
+        """From a place to the ground, along each row of unit vectors. Infinite beyond `reach`."""
+        out = np.empty(len(rays))
+        ranges_to_ground(self.terrain, self.heights, start, np.ascontiguousarray(rays), float(reach), out)
+        return out
 
     @property
     def extent(self) -> str:

@@ -1,0 +1,51 @@
+"""Dotted keys such as `weather.wind.speed` or `checks.0.radius`, as the command line sets them."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from usv_sim.errors import ConfigError
+
+
+def with_value(data: Any, key: str, value: Any) -> Any:
+    """A copy of a file's keys with that one set. Whether it is a known key is for the file's model to say."""
+
+    def put(holder: Any, parts: list[str]) -> Any:
+        if not parts:
+            return value
+        part, rest = parts[0], parts[1:]
+        if isinstance(holder, list):
+            if not part.isdecimal() or int(part) >= len(holder):
+                raise ConfigError(f"In '{key}', '{part}' should number one of {len(holder)} items, from 0.")
+            return [put(item, rest) if i == int(part) else item for i, item in enumerate(holder)]
+        if holder is not None and not isinstance(holder, dict):
+            raise ConfigError(f"In '{key}', what comes before '{part}' is {holder!r}, which has no keys.")
+        holder = holder or {}
+        written = part if part in holder else next((k for k in holder if str(k).lower() == part.lower()), part)
+        return holder | {written: put(holder.get(written), rest)}
+
+    parts = key.split(".")
+    names = next((names for section, names in data.items() if str(section).lower() == "vessels"), None)
+    # A slip would otherwise add a vessel, and leave the one that was meant as it is.
+    if parts[0].lower() == "vessels" and isinstance(names, dict) and parts[1].lower() not in map(str.lower, map(str, names)):
+        raise ConfigError(f"'{key}' names the vessel '{parts[1]}', but there is only {', '.join(map(str, names))[:200]}.")
+    return put(data, parts)
+
+
+def split_setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip() and value.strip()):
+        raise ConfigError(f"'{text}' should be a scenario's key and its value, as in weather.wind.speed=8.")
+    return key.strip(), value.strip()
+
+
+def settings_of(texts: Iterable[str]) -> dict[str, Any]:
+    return dict(map(split_setting, texts))
+
+
+def changes_of(text: Any) -> dict[str, Any]:
+    """From a JSON object of dotted keys, which is how nodes are told of them."""
+    try:
+        return dict(json.loads(text or "{}"))
+    except (TypeError, ValueError):
+        raise ConfigError(f'changes is {text!r}, but should be JSON such as {{"weather.wind.speed": 8}}.') from None

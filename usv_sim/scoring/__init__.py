@@ -1,0 +1,1 @@
+"""A scenario's `checks`, judged at every step of the history."""

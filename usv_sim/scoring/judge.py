@@ -1,0 +1,89 @@
+"""All of a scenario's checks, shown the history before it is overwritten."""
+
+import math
+from collections import Counter
+from typing import Any
+
+from usv_sim.config.scenario import Scenario
+from usv_sim.errors import ConfigError
+from usv_sim.physics.history import History
+from usv_sim.scoring import goals, rules, vrx
+from usv_sim.scoring.scorer import Course, Scorer
+from usv_sim.scoring.verdict import Verdict
+from usv_sim.vessel.design import Design
+from usv_sim.world.world import World
+
+_SCORERS: dict[str, type[Scorer]] = {
+    "reach": goals.Reach,
+    "waypoints": goals.Waypoints,
+    "gates": goals.Gates,
+    "no_contact": rules.NoContact,
+    "keep_out": rules.KeepOut,
+    "clearance": rules.Clearance,
+    "separation": rules.Separation,
+    "cross_track": rules.CrossTrack,
+    "roll": rules.Roll,
+    "speed": rules.Speed,
+    "station_keeping": vrx.StationKeeping,
+    "wayfinding": vrx.Wayfinding,
+}
+
+
+class Judge:
+    """The run ends at the scenario's duration. Without one, it ends once every goal is met or past its deadline."""
+
+    def __init__(self, scenario: Scenario, world: World, designs: dict[str, Design], history: History, time_step: float) -> None:
+        self._course = course = Course(scenario, world, designs, history, time_step)
+        self.scorers: list[Scorer] = []
+        seen: Counter[str] = Counter()
+        for check in scenario.checks:
+            name = check.name or check.kind + f" of {check.vessel}" * (check.vessel not in (None, scenario.own_vessel))
+            seen[name] += 1
+            try:
+                self.scorers.append(_SCORERS[check.kind](check, name + f" {seen[name]}" * (seen[name] > 1), course))
+            except ConfigError as error:
+                raise ConfigError(f"{scenario.label}: the check '{name}': {error}") from None
+        self._goals = [scorer for scorer in self.scorers if isinstance(scorer, goals.Goal)]
+        self._others = [scorer for scorer in self.scorers if scorer not in self._goals]
+        self._watched = {scorer.vessel for scorer in self.scorers}
+        self._judged = 0
+
+    @property
+    def end_step(self) -> float:
+        scenario = self._course.scenario
+        if scenario.duration:
+            return round(scenario.duration / scenario.step)
+        return max((goal.done.step if goal.done else goal.last_step for goal in self._goals), default=math.inf)
+
+    @property
+    def next_step(self) -> float:
+        is_judging = self.scorers and self._judged < self.end_step
+        return self._judged + self._course.history.size - 1 if is_judging else math.inf
+
+    def update(self, step: int) -> None:
+        if step > self._judged < self.end_step:
+            for scorers in (self._goals, self._others):  # goals first, as they may end the run within this stretch
+                step = int(min(step, self.end_step))
+                for scorer in scorers:
+                    scorer.look(self._judged, step)
+            self._judged = step
+
+    def hear(self, event: Any) -> None:
+        if event.vessel in self._watched and event.kind.startswith("contact"):
+            self.update(event.step)
+            for scorer in self.scorers:
+                if scorer.vessel == event.vessel and event.step <= self.end_step:
+                    scorer.hear(event)
+
+    def verdict(self, final: bool) -> Verdict:
+        is_over = self._judged >= self.end_step
+        results = [scorer.result(self._judged, final or is_over) for scorer in self.scorers]
+        return Verdict(results, self._judged, self._judged * self._course.time_step, is_over)
+
+    def save(self) -> Any:
+        return self._judged, [dict(scorer.progress) for scorer in self.scorers]
+
+    def restore(self, saved: Any) -> None:
+        self._judged = saved[0]
+        for scorer, progress in zip(self.scorers, saved[1], strict=True):
+            scorer.progress = dict(progress)

@@ -1,0 +1,1 @@
+"""Simulation as a test: sweeps, their reports, and the pytest plugin."""
