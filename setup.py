@@ -6,7 +6,7 @@ from setuptools import find_packages, setup
 
 # Through the link that `colcon build --symlink-install` runs this file by.
 REQUIREMENTS = Path(__file__).resolve().parent / "requirements" / "base.in"
-NODES = ("dynamics", "environment", "collision", "teleop", "gamepad", "viewer")
+NODES = ("dynamics", "environment", "collision", "teleop", "perception", "gamepad", "viewer")
 
 
 def shared(*folders: str) -> list[tuple[str, list[str]]]:
@@ -22,15 +22,20 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["usv_sim", "usv_sim.*"]),
+    package_data={"usv_sim.testing": ["*.html"]},
     install_requires=[line for line in REQUIREMENTS.read_text().splitlines() if line and line[0] != "#"],
-    extras_require={"test": ["pytest", "hypothesis"]},
+    extras_require={"cluster": ["distributed>=2024.1"], "test": ["pytest", "hypothesis"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/usv_sim"]),
         ("share/usv_sim", ["package.xml"]),
         *shared("config", "hooks", "launch", "worlds"),
     ],
     entry_points={
-        "console_scripts": ["usv-sim = usv_sim.cli.main:main", *(f"{node} = usv_sim.ros.{node}:main" for node in NODES)]
+        "console_scripts": [
+            "usv-sim = usv_sim.cli.main:main",
+            *(f"{node} = usv_sim.ros.{node}:main" for node in NODES),
+        ],
+        "pytest11": ["usv_sim = usv_sim.testing.plugin"],
     },
     zip_safe=False,
 )

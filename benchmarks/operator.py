@@ -84,6 +84,7 @@ def frames(spinner, detail, size, seconds, kind=Window):
         work.append(view.viewer.work_time * 1e3)
     taken = time.monotonic() - began
     window.close()
+    spinner.forget()
     spinner.nodes.pop().destroy_node()
     return (
         len(work) / taken,

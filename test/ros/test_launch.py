@@ -27,7 +27,7 @@ def test_the_launch_file_starts_every_node_and_ends_cleanly(graph):
     )
     launch.send_signal(signal.SIGINT)
     assert launch.wait(30) == 0
-    assert graph.log("launch").count("process has finished cleanly") == 5
+    assert graph.log("launch").count("process has finished cleanly") == 6
 
 
 def test_a_node_runs_alone_under_ros2_run(graph):

@@ -1,10 +1,17 @@
-"""Tables, and names for pictures."""
+"""What several commands share: options, tables, and names for pictures."""
 
 import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from usv_sim.errors import ConfigError
+
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Replace any key of the scenario; repeatable.")
+]
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

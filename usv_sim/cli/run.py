@@ -3,14 +3,13 @@
 import importlib.util
 import math
 import os
-import threading
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from usv_sim.cli.output import picture_path
+from usv_sim.cli.output import Settings, picture_path
 from usv_sim.errors import ConfigError
 from usv_sim.ros.graph import DEFAULT_SCENARIO, plan_nodes, stay_on_this_machine
 
@@ -20,27 +19,33 @@ if TYPE_CHECKING:
 
 
 def _sail(graph: "Graph", duration: float | None) -> "Logbook":
-    """Until the duration is up. Without one, until every vessel has finished its route and nobody is watching."""
+    """Until the duration is up. Without one, until the goals or the routes are over and nobody is watching."""
     from usv_sim.cli.progress import StatusLine, print_summary
     from usv_sim.simulation.logbook import Logbook
 
     dynamics, sim = graph.dynamics, graph.dynamics.sim
-    logbook, status = Logbook(sim), StatusLine(sim, next(iter(dynamics.authorities.values())))
+    logbook, status = Logbook(sim), StatusLine(sim, dynamics.authorities)
     dynamics.end_step = round(duration / sim.time_step) if duration else math.inf
+    awaited = {name for name, entry in sim.scenario.vessels.items() if not entry.traffic} or set(sim.vessels)
 
     def after_period() -> None:
         logbook.sample()
-        all_arrived = not duration and len(logbook.finished) == len(sim.vessels) and not graph.is_watched
-        if all_arrived and all(authority.source == "route" for authority in dynamics.authorities.values()):
+        if duration:
+            return
+        if sim.end_step < math.inf:
+            is_done = sim.steps >= sim.end_step
+        else:
+            is_done = awaited <= logbook.finished and all(
+                helm.source == "route" for helm in dynamics.authorities.values()
+            )
+        if is_done and not graph.is_watched:
             dynamics.end_step = sim.steps
 
     def is_over() -> bool:
-        status.update(dynamics.paused)
-        return sim.steps >= dynamics.end_step
+        status.update(dynamics.state)
+        return dynamics.has_ended
 
     dynamics.after_period.append(after_period)
-    if not graph.viewer:  # so that Ctrl-C need not wait for matplotlib
-        threading.Thread(target=importlib.import_module, args=["usv_sim.world.chart"]).start()
     began = time.monotonic()
     try:
         graph.spinner.spin(is_over)
@@ -54,9 +59,16 @@ def _sail(graph: "Graph", duration: float | None) -> "Logbook":
 def run(
     scenario: Annotated[str, Argument(help="A shipped name or a path.")] = DEFAULT_SCENARIO,
     headless: Annotated[bool, Option("--headless", help="No viewer, even with a screen.")] = False,
-    speed: Annotated[str, Option(metavar="X|max", help="Simulated seconds per second.")] = "1",
+    speed: Annotated[
+        str,
+        Option(metavar="X|max", help="Simulated seconds per second. [default: 1; max in lockstep]", show_default=False),
+    ] = "auto",
     duration: Annotated[float | None, Option(help="Simulated seconds, in place of the scenario's.")] = None,
     seed: Annotated[int | None, Option(min=0, help="In place of the scenario's.")] = None,
+    settings: Settings = None,
+    sync: Annotated[
+        str, Option(metavar="MODE", help="lockstep; paced, which starts once a stack has connected; or free.")
+    ] = "auto",
     record: Annotated[Path | None, Option(help="Write a rosbag2 to this new folder.")] = None,
     screenshot: Annotated[Path | None, Option(help="Save the last frame; no screen is needed.")] = None,
     chart: Annotated[Path | None, Option(help="Where to draw the track. [default: usv_sim_track.png]")] = None,
@@ -65,6 +77,7 @@ def run(
 ) -> None:
     """Run a scenario as a ROS 2 graph, with the viewer where there is a screen."""
     from usv_sim.config.joystick import read_profile
+    from usv_sim.config.keys import settings_of
     from usv_sim.config.scenario import read_scenario
 
     if duration is not None and not 0 < duration < math.inf:
@@ -73,13 +86,16 @@ def run(
     plans = plan_nodes(
         scenario,
         seed=-1 if seed is None else seed,
+        changes=(changes := settings_of(settings or [])),
         speed=speed,
+        sync=sync,
         viewer=viewer,
         joy=viewer,
         profile=profile,
         record=str(record or ""),
     )
-    read_scenario(scenario, **({} if seed is None else {"seed": seed}))  # a slip should not wait for ROS and numba
+    # A slip should not wait for ROS and numba.
+    described = read_scenario(scenario, **changes | ({} if seed is None else {"seed": seed}))
     read_profile(profile)
     for picture in filter(None, (screenshot, chart)):
         picture_path(picture, "")
@@ -92,8 +108,9 @@ def run(
         print("ROS traffic stays on this machine. Use --network to let it out.")
     if not viewer and not headless:
         print("There is no display, so there is no viewer.")
+    if described.checks and described.description:
+        print(described.description)
 
-    from usv_sim.cli.progress import draw_tracks
     from usv_sim.ros.runner import start_graph
 
     with start_graph(plans) as graph:
@@ -103,13 +120,19 @@ def run(
 
             photographer = Photographer(sim, graph.dynamics.authorities)
             graph.dynamics.after_period.append(photographer.sample)
-        logbook = _sail(graph, duration or sim.duration)
+        # The viewer stays open on a scored run's result.
+        logbook = _sail(graph, duration or (None if viewer and described.checks else sim.duration))
     if screenshot:
         photographer.save(screenshot)
         print(f"Screenshot: {screenshot}")
     if chart or not viewer:
+        from usv_sim.cli.progress import draw_tracks
+
         draw_tracks(sim, logbook, picture_path(chart, "usv_sim_track"))
     if recorder and recorder.failed:
         raise Exit(2)
     if recorder:
         print(f"Recording: {record}")
+    if described.checks:
+        print(verdict := sim.verdict(final=False))
+        raise Exit(1 if verdict.failures else 0)

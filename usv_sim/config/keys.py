@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+import yaml
+
 from usv_sim.errors import ConfigError
 
 
@@ -27,8 +29,14 @@ def with_value(data: Any, key: str, value: Any) -> Any:
     parts = key.split(".")
     names = next((names for section, names in data.items() if str(section).lower() == "vessels"), None)
     # A slip would otherwise add a vessel, and leave the one that was meant as it is.
-    if parts[0].lower() == "vessels" and isinstance(names, dict) and parts[1].lower() not in map(str.lower, map(str, names)):
-        raise ConfigError(f"'{key}' names the vessel '{parts[1]}', but there is only {', '.join(map(str, names))[:200]}.")
+    if (
+        parts[0].lower() == "vessels"
+        and isinstance(names, dict)
+        and parts[1].lower() not in map(str.lower, map(str, names))
+    ):
+        raise ConfigError(
+            f"'{key}' names the vessel '{parts[1]}', but there is only {', '.join(map(str, names))[:200]}."
+        )
     return put(data, parts)
 
 
@@ -39,8 +47,16 @@ def split_setting(text: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
+def value_of(text: str) -> Any:
+    """A list or a section is read as YAML. All else stays text, for the file's model to convert."""
+    try:
+        return yaml.load(text, yaml.BaseLoader) if text.startswith(("[", "{")) else None if text == "null" else text
+    except (yaml.YAMLError, RecursionError):
+        raise ConfigError(f"'{text[:100]}' is not valid YAML.") from None
+
+
 def settings_of(texts: Iterable[str]) -> dict[str, Any]:
-    return dict(map(split_setting, texts))
+    return {key: value_of(text) for key, text in map(split_setting, texts)}
 
 
 def changes_of(text: Any) -> dict[str, Any]:

@@ -10,12 +10,12 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from usv_sim.config.checks import MAX_CHECKS, Check
 from usv_sim.config.faults import MAX_FAULTS, Fault
-from usv_sim.config.keys import with_value
-from usv_sim.config.sensors import Topic
 from usv_sim.config.files import Source, locate, merged, read_yaml, validate
+from usv_sim.config.keys import with_value
 from usv_sim.config.obstacles import Collider, Obstacles
 from usv_sim.config.places import Place
 from usv_sim.config.section import AnyCase, Name, Scale, Section, Version, figure
+from usv_sim.config.sensors import Topic
 from usv_sim.config.tide import Tide
 from usv_sim.config.vessel import Payload
 from usv_sim.config.weather import Change, Weather
@@ -124,7 +124,9 @@ class Scenario(Section):
     @property
     def connected(self) -> list[str]:
         """The vessels that have ROS topics."""
-        return [name for name, entry in self.vessels.items() if entry.topics or (entry.topics is None and not entry.traffic)]
+        return [
+            name for name, entry in self.vessels.items() if entry.topics or (entry.topics is None and not entry.traffic)
+        ]
 
     @property
     def own_vessel(self) -> str:
@@ -144,7 +146,9 @@ class Scenario(Section):
         named += [("lockstep", name) for name in (self.lockstep.vessels if self.lockstep else ())]
         for owner, vessel in named:
             if vessel and vessel not in self.vessels:
-                raise ValueError(f"{owner} names the vessel '{vessel}', but there is only {', '.join(self.vessels)[:200]}")
+                raise ValueError(
+                    f"{owner} names the vessel '{vessel}', but there is only {', '.join(self.vessels)[:200]}"
+                )
         for prefix, count in Counter(map(self.frame_prefix, self.connected)).items():
             if count > 1:
                 raise ValueError(f"{count} vessels have the frame_prefix '{prefix}'")
@@ -159,7 +163,10 @@ def _with_preset(data: dict[str, Any]) -> dict[str, Any]:
     vessels = keys["vessels"] or {"wamv": {"start": VRX_START}}
     if isinstance(vessels, dict):
         usual = {"model": "wamv_vrx"}
-        vessels = {name: merged(usual, entry or {}) if isinstance(entry or {}, dict) else entry for name, entry in vessels.items()}
+        vessels = {
+            name: merged(usual, entry or {}) if isinstance(entry or {}, dict) else entry
+            for name, entry in vessels.items()
+        }
     origin = {"origin": VRX_ORIGIN} if str(keys["world"]).lower() == "open_sea" else {}
     return merged({"command_timeout": 0, **origin}, keys | {"vessels": vessels})
 

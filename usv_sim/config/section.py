@@ -49,9 +49,9 @@ def any_case(tag: str) -> BeforeValidator:
     def lowered(data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        return {tag if str(key).lower() == tag else key: value for key, value in data.items()} | {
-            tag: str(value).strip().lower() for key, value in data.items() if str(key).lower() == tag
-        }
+        written = next((key for key in data if str(key).lower() == tag), None)
+        others = {key: value for key, value in data.items() if key != written}
+        return data if written is None else others | {tag: str(data[written]).strip().lower()}
 
     return BeforeValidator(lowered)
 

@@ -138,7 +138,9 @@ class Camera(Mount):
         return self
 
 
-AnySensor = Imu | Gnss | Magnetometer | Compass | SpeedLog | EchoSounder | Anemometer | Ais | Lidar | PlanarLidar | Camera
+AnySensor = (
+    Imu | Gnss | Magnetometer | Compass | SpeedLog | EchoSounder | Anemometer | Ais | Lidar | PlanarLidar | Camera
+)
 
 
 def _topics_are_free(sensors: dict[str, Any]) -> dict[str, Any]:

@@ -35,6 +35,8 @@ def move_levers(pilots: Array, intents: Array, states: Array, throttle: float, r
 
 
 @entry
-def move_many_levers(pilots: Array, intents: Array, states: Array, rows: Array, throttles: Array, rudders: Array) -> None:
+def move_many_levers(
+    pilots: Array, intents: Array, states: Array, rows: Array, throttles: Array, rudders: Array
+) -> None:
     for i in range(rows.size):
         _move(pilots[rows[i]], intents[rows[i]], states[rows[i]], throttles[i], rudders[i])

@@ -31,9 +31,9 @@ def _add_atomically(_: Any, team: Any, index: Any, amount: Any) -> Any:
 def meet(team: Array, size: int, meeting: int) -> bool:
     """Wait until every member has come to this meeting; the first is 1. Returns False if one never will."""
     if size > 1:
-        _add_atomically(team, ARRIVED, 1)  # type: ignore[call-arg]
+        _add_atomically(team, ARRIVED, 1)
         while _add_atomically(team, ARRIVED, 0) < size * meeting:  # type: ignore[call-arg]
             if team[IS_ABANDONED]:
                 return False
-            _let_others_run()  # type: ignore[operator]
+            _let_others_run()
     return True

@@ -35,6 +35,14 @@ def motion_of(odometry: Any) -> Array:
     return np.array([*xyz(pose.position), *wxyz(pose.orientation), *xyz(twist.linear), *xyz(twist.angular)])
 
 
+def fleet_of(message: Any, size: int) -> tuple[float, Array]:
+    """The clock, and each vessel's motion."""
+    data = np.array(message.data, float)
+    if data.size != 1 + 13 * size or not np.abs(data).max() < 1e9 or data[0] < 0:
+        raise CommandError("It is not this scenario's fleet.")
+    return data.item(0), data[1:].reshape(size, 13)
+
+
 def json_of(message: Any) -> dict[str, Any]:
     if len(message.data) > MAX_JSON:
         raise CommandError(f"it is longer than {MAX_JSON:,} characters")

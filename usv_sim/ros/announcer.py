@@ -7,37 +7,36 @@ import math
 from std_msgs.msg import String
 
 from usv_sim.ros.messages import EVENTS, LATCHED
-from usv_sim.ros.vessel_outputs import Advertise
+from usv_sim.ros.outlets import Outlets
 from usv_sim.simulation import Event, Simulation
 
 PLACES_PERIOD = 0.1  # s of simulated time
 
 
 class Announcer:
-    def __init__(self, sim: Simulation, advertise: Advertise) -> None:
+    def __init__(self, sim: Simulation, outlets: Outlets) -> None:
         self._sim = sim
-        self.epoch = 0.0  # the reading of /clock at simulated time 0
+        self.epoch = self._told_epoch = 0.0  # the reading of /clock at simulated time 0
         self._send = {
-            name: advertise(String, f"/sim/{name}", LATCHED)
+            name: outlets.add(String, f"/sim/{name}", LATCHED).send
             for name in ("scenario", "conditions", "obstacles", "obstacle_places")
         }
-        self._send_event = advertise(String, "/sim/events", EVENTS)
+        self._send_event = outlets.add(String, "/sim/events", EVENTS).send
         self._conditions: object = None
         self._changes: object = None
         self._places: dict[str, list[float]] = {}
         self._places_time = -math.inf
         sim.on_event.append(self._on_event)
+        self._send["scenario"](String(data=sim.scenario.model_dump_json(exclude_unset=True)))
 
     def _on_event(self, event: Event) -> None:
         self._send_event(String(data=json.dumps(dataclasses.asdict(event) | {"time": self.epoch + event.time})))
 
-    def publish_scenario(self) -> None:
-        self._send["scenario"](String(data=self._sim.scenario.model_dump_json(exclude_unset=True)))
-
     def publish_changes(self) -> None:
         sim = self._sim
-        if sim.sea.conditions is not self._conditions:
+        if sim.sea.conditions is not self._conditions or self.epoch != self._told_epoch:
             self._conditions = conditions = sim.sea.conditions
+            self._told_epoch = self.epoch
             self._send["conditions"](String(data=conditions.model_copy(update={"epoch": self.epoch}).model_dump_json()))
         if sim.obstacles.catalogue.changes is not self._changes:
             self._changes = changes = sim.obstacles.catalogue.changes

@@ -1,6 +1,7 @@
 """The node that owns the Simulation and the clock."""
 
 import math
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -11,58 +12,71 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile
 from rclpy.serialization import serialize_message
-from rosgraph_msgs.msg import Clock
-from std_msgs.msg import String
+from std_msgs.msg import Int64, String
 from std_srvs.srv import Trigger
 
 from usv_sim.errors import ConfigError, UsvSimError
 from usv_sim.recording.fields import json_of
-from usv_sim.ros.announcer import Announcer
-from usv_sim.ros.graph import parse_speed
-from usv_sim.ros.messages import EVENTS, LATCHED, STREAM, stamp_at
-from usv_sim.ros.node import SimNode, positive, run_alone
+from usv_sim.ros import diagnostics
+from usv_sim.ros.broadcast import Broadcast
+from usv_sim.ros.graph import MAX_CONNECTED, parse_speed, parse_sync
+from usv_sim.ros.lockstep import Handshake, Lockstep, steered_vessels
+from usv_sim.ros.messages import LATCHED, STREAM
+from usv_sim.ros.node import SimNode, Spinner, positive, run_alone
+from usv_sim.ros.outlets import Outlets
 from usv_sim.ros.vessel_inputs import VesselInputs
 from usv_sim.ros.vessel_outputs import VesselOutputs
 from usv_sim.simulation import Simulation
 from usv_sim.simulation.authority import Authority
 
-ODOMETRY_PERIOD = 0.02  # s of simulated time
 MAX_STEP_COUNT = 100_000
-_TICK = 0.01  # s of wall time
-_BUSY_LIMIT = 0.008  # s that one tick may keep commands waiting
+_TICK = 0.01  # s of wall time, which is also the longest that one tick keeps commands waiting
 _BACKLOG_LIMIT = 0.25  # s of wall time that is caught up after a stall; beyond it, the time is let go
 
 
 class Dynamics(SimNode):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         super().__init__("dynamics", parameters)
-        self.sim = sim = Simulation(self.read_scenario())
+        scenario = self.read_scenario()
+        if len(scenario.connected) > MAX_CONNECTED:
+            raise ConfigError(
+                f"{scenario.label}: up to {MAX_CONNECTED} vessels may have topics. Give the rest 'traffic: true'."
+            )
         self.paused = bool(self.parameter("paused", False, "Start paused, until /sim/resume or /sim/step"))
+        self.finishes = bool(
+            self.parameter("finish", False, "End with the run; the exit status is the checks' verdict")
+        )
+        self._rewinds = bool(self.parameter("rewind_clock", False, "A reset takes /clock back to 0"))
+        self.sync = parse_sync(
+            self.parameter("sync", "auto", "lockstep, paced (once a stack has connected), free or auto"), scenario
+        )
+        record = self.parameter("record", "", "A folder to write a rosbag2 recording to")
+        if record and self._rewinds:
+            raise ConfigError("A recording's clock cannot go back: use either record or rewind_clock.")
+        self.sim = sim = Simulation(scenario)
         self.end_step = math.inf  # the clock stops here
         self.after_period: list[Callable[[], None]] = []
-        self._period = max(1, round(ODOMETRY_PERIOD / sim.time_step))
         self._owed, self._last_tick = 0.0, time.monotonic()
         self.recorder = None
-        if path := self.parameter("record", "", "A folder to write a rosbag2 recording to"):
+        if record:
             from usv_sim.recording.writer import Recorder
 
-            self.recorder = Recorder(Path(path), sim.scenario, self.get_logger().error)
+            self.recorder = Recorder(Path(record), scenario, self.get_logger().error)
 
-        self._send_clock = self._advertise(Clock, "/clock", STREAM)
-        self._announcer = Announcer(sim, self._advertise)
-        self._announcer.publish_scenario()
-        self.authorities = {name: Authority(boat, 1.0) for name, boat in sim.vessels.items()}
-        self._outputs = []
-        for authority in self.authorities.values():
-            self._outputs.append(outputs := VesselOutputs(authority, self._advertise))
-            VesselInputs(authority, partial(self._take, outputs), self.warn)
-        self._take(None, String, "/environment/edits", lambda edit: sim.set_weather(**json_of(edit)), LATCHED)
-        self._take(None, String, "/sim/obstacle_edits", lambda edit: sim.obstacles.edit(json_of(edit)), STREAM)
-
+        self.authorities = {name: Authority(sim.vessels[name], scenario.command_timeout) for name in scenario.connected}
+        self._epoch = 0.0
+        self._outlets = Outlets(self, self.recorder, lambda: self.clock)
+        self._broadcast = Broadcast(self, sim, self.authorities, self._outlets)
+        self._diagnostics = diagnostics.Diagnostics(self, self._outlets)
+        self._listen_for_commands()
         for name, default, description in (
-            ("speed", "1", "Simulated seconds per second, or max"),
+            ("speed", "auto", "Simulated seconds per second, or max; auto is max in lockstep, and otherwise 1"),
             ("step_count", 1, "The steps that /sim/step takes"),
-            ("command_timeout", 1.0, "Simulated seconds until a stack's command falls to neutral; 0 is never"),
+            (
+                "command_timeout",
+                scenario.command_timeout,
+                "Simulated seconds until a stack's command lapses; 0 is never",
+            ),
         ):
             self._configure(name, self.parameter(name, default, description, live=True))
         self.add_on_set_parameters_callback(self._on_parameters)
@@ -73,61 +87,76 @@ class Dynamics(SimNode):
             ("reset", self._reset),
         ):
             self.create_service(Trigger, f"/sim/{name}", partial(self._serve, action))
-        self._timer = self.create_timer(_TICK, self._tick)
-        self._publish()
+        self.create_timer(_TICK, self._tick)
+        self.create_timer(diagnostics.PERIOD, lambda: self._diagnostics.publish(self.clock, self._speed, self.state))
+        self._outlets.count()
+        self._broadcast.publish()
+
+    def _listen_for_commands(self) -> None:
+        sim, shots = self.sim, self._broadcast.shots
+        self._lockstep = lockstep = Lockstep(self, sim.scenario, shots) if self.sync == "lockstep" else None
+        commands = {
+            name: VesselInputs(authority, partial(self._take, self._broadcast.vessels[name]), self.warn).commands
+            for name, authority in self.authorities.items()
+        }
+        self._take(None, String, "/environment/edits", lambda edit: sim.set_weather(**json_of(edit)), LATCHED)
+        self._take(None, String, "/sim/obstacle_edits", lambda edit: sim.obstacles.edit(json_of(edit)), STREAM)
+        self._take(None, String, "/sim/faults", lambda fault: sim.faults.ask(json_of(fault)), STREAM)
+        done = self.listen(Int64, "/sim/shots_done", shots.hear, STREAM)
+        self._handshake = None
+        if lockstep:
+            lockstep.subscriptions.append(done)
+            lockstep.finish_setup([topic for topics in commands.values() for topic in topics])
+        if self.sync != "free":
+            needs = lockstep.needs if lockstep else [commands[name] for name in steered_vessels(sim.scenario)]
+            self._handshake = Handshake(self, sim.scenario, self._outlets, shots, needs)
 
     @property
     def clock(self) -> float:
         """It goes on through a reset, since filters break when time goes back."""
-        return self._announcer.epoch + self.sim.time
+        return self._epoch + self.sim.time
 
-    def _record(self, topic: str, kind: type, data: bytes) -> None:
-        if self.recorder:
-            self.recorder.write(topic, f"{kind.__module__.split('.')[0]}/msg/{kind.__name__}", self.clock, data)
+    @property
+    def state(self) -> str:
+        if self._handshake:
+            return f"waiting for {self._handshake.missing or 'the stack'}"
+        return "paused" if self.paused else "ended" if self.has_ended else "lockstep" if self._lockstep else "running"
 
-    def _advertise(self, kind: type, topic: str, qos: QoSProfile) -> Callable[[Any], None]:
-        publisher = self.create_publisher(kind, topic, qos)
-        if not self.recorder:
-            return publisher.publish
-        topic = f"/{topic.lstrip('/')}"
-        if qos in (LATCHED, EVENTS):
-            self.recorder.latched.add(topic)
-
-        def send(message: Any) -> None:
-            data = serialize_message(message)
-            publisher.publish(data)
-            self._record(topic, kind, data)
-
-        return send
+    @property
+    def has_ended(self) -> bool:
+        return self.sim.steps >= self.end_step
 
     def _take(
         self, outputs: VesselOutputs | None, kind: type, topic: str, handle: Callable[[Any], None], qos: QoSProfile
     ) -> None:
-        last = None
+        last, record, lockstep = None, self._outlets.recorder_for(kind, topic), self._lockstep
 
-        def take(message: Any) -> None:
+        def obey(message: Any) -> None:
             nonlocal last
-            if self.recorder:
-                self._record(f"/{topic.lstrip('/')}", kind, serialize_message(message))
+            if record:
+                record(serialize_message(message))
             handle(message)
             if outputs:
-                if outputs.boat.mode != "manual" and message != last:
+                if not lockstep and outputs.boat.mode != "manual" and message != last:
                     self._step_early()
-                outputs.publish_control(stamp_at(self.clock))
-            self._announcer.publish_changes()
+                outputs.publish_control(self.clock)
+            self._broadcast.announcer.publish_changes()
             last = message
 
-        self.listen(kind, topic, take, qos)
+        if lockstep and lockstep.awaits(topic):
+            lockstep.subscriptions.append(self.listen(kind, topic, partial(lockstep.take, topic, obey), STREAM))
+        else:
+            self.listen(kind, topic, obey, qos)
 
     def _step_early(self) -> None:
         """The autopilot answers a new command in a step, so take it now, up to two steps ahead of the wall clock."""
-        if not self.paused and self._owed > -1 and self.sim.steps < self.end_step:
+        if self.state == "running" and self._owed > -1:
             self._owed -= 1
             self._advance(self.sim.steps + 1)
 
     def _configure(self, name: str, value: Any) -> None:
         if name == "speed":
-            self._speed = parse_speed(value)
+            self._speed = parse_speed(value, auto=math.inf if self._lockstep else 1.0)
         elif name == "step_count":
             if not isinstance(value, int) or not 1 <= value <= MAX_STEP_COUNT:
                 raise ConfigError(f"step_count is {value!r}, but must be a whole number from 1 to {MAX_STEP_COUNT:,}.")
@@ -145,6 +174,10 @@ class Dynamics(SimNode):
         return SetParametersResult(successful=True)
 
     def _serve(self, action: Callable[[], None], _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        self._outlets.count(now=True)
+        if self._handshake and action == self._step:
+            response.message = self.state
+            return response
         action()
         response.success, response.message = True, f"step {self.sim.steps}, clock {self.clock:.6f}"
         return response
@@ -157,63 +190,95 @@ class Dynamics(SimNode):
 
     def _step(self) -> None:
         self.paused = True
-        end = min(self.sim.steps + self._step_count, self.end_step)
-        while self.sim.steps < end:
-            self._advance(end)
+        end = self.sim.steps + self._step_count
+        while self.sim.steps < min(end, self.end_step):
+            if not self._lockstep or self._lockstep.wait(time.monotonic() + _TICK):
+                self._advance(min(end, self.end_step), is_last=lambda: self.sim.steps == end)
 
     def _reset(self) -> None:
-        self.sim.end_contacts()
-        self._announcer.epoch = self.clock + self.sim.time_step
-        self.sim.reset()
+        sim = self.sim
+        sim.end_contacts()
+        period = self._lockstep.period if self._lockstep else 1  # so that the stamps of periods stay its multiples
+        epoch = 0 if self._rewinds else (round(self.clock / sim.time_step) // period + 1) * period
+        self._broadcast.reset(sim.reset)
+        self._epoch = self._broadcast.announcer.epoch = epoch * sim.time_step
         for authority in self.authorities.values():
             authority.reset()
-        self._publish()
+        if self._lockstep:
+            self._lockstep.expect(None)
+        self._broadcast.publish()
 
-    def _publish(self) -> None:
-        stamp = stamp_at(self.clock)
-        self._send_clock(Clock(clock=stamp))
-        self._announcer.publish_changes()
-        for outputs in self._outputs:
-            outputs.publish_state(stamp)
-
-    def _advance(self, end: float) -> None:
+    def _advance(self, end: float, is_last: Callable[[], bool] = lambda: False) -> None:
         """To the next publication, or to the step `end` if that comes first."""
-        sim = self.sim
-        sim.step(int(min(self._period - sim.steps % self._period, end - sim.steps)))
-        now = time.monotonic()
+        sim, period, lockstep = self.sim, self._broadcast.period, self._lockstep
+        step = sim.steps
+        count = min(period - step % period, end - step)
+        if lockstep:
+            count = min(count, lockstep.period - step % lockstep.period)
+        sim.step(int(count))
+        step, now = step + int(count), time.monotonic()
         for authority in self.authorities.values():
-            authority.update(sim.time, now)
-        if sim.steps % self._period == 0 or self.paused or sim.steps == self.end_step:
-            self._publish()
+            authority.update(step * sim.time_step, now)
+        if self.finishes:
+            self.end_step = sim.end_step
+        is_turn, is_final = lockstep and step % lockstep.period == 0, step >= self.end_step or is_last()
+        if step % period == 0 or is_turn or is_final:
+            self._broadcast.publish(with_slow=is_final)
             for listener in self.after_period:
                 listener()
+        if lockstep and is_turn:
+            lockstep.expect(self.clock)
+
+    def _shake_hands(self, handshake: Handshake) -> None:
+        if self._lockstep:
+            self._lockstep.refuse_unreliable()
+        if handshake.is_done:
+            self._handshake = None
 
     def _tick(self) -> None:
-        sim, now = self.sim, time.monotonic()
+        sim, now, lockstep = self.sim, time.monotonic(), self._lockstep
         elapsed, self._last_tick = now - self._last_tick, now
+        self._outlets.count()
         steps_per_second = self._speed / sim.time_step
+        is_held = self.paused or self._handshake
         self._owed = (
-            0.0 if self.paused else min(self._owed + elapsed * steps_per_second, 1 + _BACKLOG_LIMIT * steps_per_second)
+            0.0 if is_held else min(self._owed + elapsed * steps_per_second, 1 + _BACKLOG_LIMIT * steps_per_second)
         )
-        while self._owed >= 1 and sim.steps < self.end_step and time.monotonic() - now < _BUSY_LIMIT:
-            before = sim.steps
-            self._advance(min(before + int(min(self._owed, self._period)), self.end_step))
-            self._owed -= sim.steps - before
-        stamp = stamp_at(self.clock)
-        for authority, outputs in zip(self.authorities.values(), self._outputs, strict=True):
-            authority.update(sim.time, now)
-            outputs.publish_control(stamp)
+        if self._handshake:
+            self._shake_hands(self._handshake)
+        until, step = now + _TICK, sim.steps
+        while self._owed >= 1 and step < self.end_step and time.monotonic() < until:
+            if lockstep and not lockstep.wait(until):
+                break
+            self._advance(min(step + int(min(self._owed, self._broadcast.period)), self.end_step))
+            self._owed -= sim.steps - step
+            step = sim.steps
+        for name, authority in self.authorities.items():
+            if authority.operator_mode:  # whose silence is by the wall clock
+                authority.update(sim.time, now)
+                self._broadcast.vessels[name].publish_control(self.clock)
         if self.recorder:
             self.recorder.save_if_due()
 
     def destroy_node(self) -> None:
         if self.recorder:
             self.recorder.close()
+        if self._lockstep:
+            self._lockstep.close()
         super().destroy_node()
 
 
+def _sail(spinner: Spinner, node: Dynamics) -> None:
+    if node.finishes:
+        node.sim.require_an_end()
+    spinner.spin(lambda: node.has_ended)
+    if node.finishes:
+        print(verdict := node.sim.verdict(), flush=True)
+        sys.exit(2 if not node.has_ended else 0 if verdict.passed else 1)
+
+
 def main() -> None:
-    run_alone(Dynamics)
+    run_alone(Dynamics, _sail)
 
 
 if __name__ == "__main__":

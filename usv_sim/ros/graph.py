@@ -1,12 +1,18 @@
 """The nodes that a run needs. Both the launch file and `usv-sim run` start what this lists."""
 
+import json
 import math
 import os
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from usv_sim.errors import ConfigError
 
+if TYPE_CHECKING:
+    from usv_sim.config.scenario import Scenario
+
 DEFAULT_SCENARIO = "harbor_tour"
+MAX_CONNECTED = 100  # vessels with topics
+SYNCS = ("auto", "lockstep", "paced", "free")
 
 # Each of these can send DDS traffic off the machine, whatever the discovery range is.
 _WAYS_OUT = ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS_SUPER_CLIENT", "ROS_LOCALHOST_ONLY")
@@ -18,10 +24,17 @@ class NodePlan(NamedTuple):
     parameters: dict[str, Any]
 
 
-def parse_speed(speed: object) -> float:
+def parse_sync(sync: object, scenario: "Scenario | None" = None) -> str:
+    """How the clock waits for a stack. With a scenario, auto is settled."""
+    if sync not in SYNCS:
+        raise ConfigError(f"sync is '{sync}', but must be one of {', '.join(SYNCS)}.")
+    return str(sync) if sync != "auto" or not scenario else "lockstep" if scenario.lockstep else "free"
+
+
+def parse_speed(speed: object, auto: float = 1.0) -> float:
     """Simulated seconds per second; infinite for 'max'."""
     try:
-        value = math.inf if str(speed).lower() == "max" else float(str(speed))
+        value = {"max": math.inf, "auto": auto}.get(str(speed).lower()) or float(str(speed))
     except ValueError:
         value = math.nan
     if not value > 0:
@@ -33,19 +46,23 @@ def plan_nodes(
     scenario: str,
     *,
     seed: int = -1,
-    speed: str = "1",
+    changes: dict[str, Any] | None = None,
+    speed: str = "auto",
+    sync: str = "auto",
+    finish: bool = False,
     viewer: bool = False,
     joy: bool = False,
     profile: str = "game_controller",
     record: str = "",
 ) -> list[NodePlan]:
     parse_speed(speed)
-    shared = {"scenario": scenario, "seed": seed}
+    shared = {"scenario": scenario, "seed": seed, "changes": json.dumps(changes) if changes else ""}
     nodes = [
-        NodePlan("dynamics", shared | {"speed": speed, "record": record}),
+        NodePlan("dynamics", shared | {"speed": speed, "sync": parse_sync(sync), "finish": finish, "record": record}),
         NodePlan("environment", shared),
         NodePlan("collision", shared),
         NodePlan("teleop", shared | {"profile": profile}),
+        NodePlan("perception", shared),
     ]
     return nodes + [NodePlan("gamepad", {})] * joy + [NodePlan("viewer", shared)] * viewer
 

@@ -1,9 +1,11 @@
-"""Obstacles as RViz markers."""
+"""Obstacles and traffic as RViz markers."""
 
 import math
 
+from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
+from usv_sim.config.vessel import VesselFile
 from usv_sim.physics.attitude import quaternion_from
 from usv_sim.physics.layout import Vector3
 from usv_sim.ros import frames
@@ -23,4 +25,13 @@ def marker_of(name: str, item: Placed, position: Vector3) -> Marker:
     set_xyz(marker.scale, spec.extent[::-1] if lies else spec.extent)
     marker.color.r, marker.color.g, marker.color.b = (value / 255 for value in bytes.fromhex(item.color[1:]))
     marker.color.a = 1.0 if spec.responses.vessel == "block" else 0.3
+    return marker
+
+
+def traffic_marker(name: str, spec: VesselFile, motion: list[float]) -> Marker:
+    marker = Marker(ns=name, type=Marker.CUBE, color=ColorRGBA(r=0.42, g=0.25, b=0.71, a=1.0))
+    marker.header.frame_id = frames.MAP_FRAME
+    set_xyz(marker.pose.position, frames.world_vector(motion))
+    set_wxyz(marker.pose.orientation, frames.attitude(motion[3:7]))
+    set_xyz(marker.scale, (spec.length, spec.beam, 2 * spec.freeboard))
     return marker

@@ -6,6 +6,7 @@ from typing import Any
 from builtin_interfaces.msg import Time
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Joy
+from std_msgs.msg import Header
 
 from usv_sim.teleop.gamepad import Reading
 
@@ -19,9 +20,17 @@ EVENTS = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 OWN_JOY_FRAME = "usv_sim/"
 
 
+def split_seconds(seconds: float) -> tuple[int, int]:
+    return divmod(round(seconds * 1e9), 1_000_000_000)
+
+
 def stamp_at(seconds: float) -> Time:
-    sec, nanosec = divmod(round(seconds * 1e9), 1_000_000_000)
+    sec, nanosec = split_seconds(seconds)
     return Time(sec=sec, nanosec=nanosec)
+
+
+def header(stamp: Time, frame: str) -> Header:
+    return Header(stamp=stamp, frame_id=frame)
 
 
 def set_xyz(field: Any, values: Sequence[float]) -> None:

@@ -1,5 +1,6 @@
 """What our nodes share: described parameters, guarded subscriptions, and a clean start and end."""
 
+import select
 import signal
 import sys
 import threading
@@ -10,15 +11,16 @@ from typing import Any
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
+from usv_sim.config.keys import changes_of
 from usv_sim.config.scenario import Scenario, read_scenario
-from usv_sim.errors import ConfigError, UsvSimError
+from usv_sim.errors import CommandError, ConfigError, UsvSimError
 from usv_sim.ros.graph import DEFAULT_SCENARIO
+from usv_sim.ros.waiter import Waiter
 
 _WARNING_PERIOD = 1.0  # s, for each topic
 
@@ -28,6 +30,8 @@ class SimNode(Node):
         overrides = [Parameter(key, value=value) for key, value in (parameters or {}).items()]
         super().__init__(name, parameter_overrides=overrides)
         self._warned: dict[str, float] = {}
+        self.problems: dict[str, str] = {}  # the last on each topic
+        self._is_attached = False
 
     def parameter(self, name: str, default: Any, description: str, live: bool = False) -> Any:
         """Declare it and return its value. Any type is let in, so that 12 will do for 12.0."""
@@ -37,33 +41,39 @@ class SimNode(Node):
     def read_scenario(self) -> Scenario:
         name = self.parameter("scenario", DEFAULT_SCENARIO, "A shipped scenario's name, or a path")
         seed = self.parameter("seed", -1, "Replaces the scenario's seed, unless it is -1")
-        return read_scenario(str(name), **({} if seed == -1 else {"seed": seed}))
+        changes = changes_of(self.parameter("changes", "", "JSON of dotted keys that replace the scenario's"))
+        return read_scenario(str(name), **changes | ({} if seed == -1 else {"seed": seed}))
+
+    def attach(self) -> None:
+        self._is_attached = self.parameter("attached", False, "End when standard input closes")
+
+    def is_orphaned(self) -> bool:
+        return bool(self._is_attached and select.select([sys.stdin], [], [], 0)[0])
 
     def warn(self, topic: str, problem: str) -> None:
-        now = time.monotonic()
+        now, self.problems[topic] = time.monotonic(), problem
         if now - self._warned.get(topic, -_WARNING_PERIOD) >= _WARNING_PERIOD:
             self._warned[topic] = now
             self.get_logger().warning(f"{topic}: {problem}")
 
+    def guarded(self, topic: str, handle: Callable[..., None], *message: Any) -> None:
+        """A message that `handle` refuses is reported and dropped."""
+        try:
+            handle(*message)
+        except (CommandError, ConfigError) as error:
+            self.warn(topic, f"ignored a message. {error}")
+
     def listen(self, kind: type, topic: str, handle: Callable[[Any], None], qos: QoSProfile) -> Any:
-        """Subscribe. A message that `handle` refuses is reported and dropped."""
-
-        def guarded(message: Any) -> None:
-            try:
-                handle(message)
-            except UsvSimError as error:
-                self.warn(topic, f"ignored a message. {error}")
-
-        return self.create_subscription(kind, topic, guarded, qos)
+        return self.create_subscription(kind, topic, lambda message: self.guarded(topic, handle, message), qos)
 
 
 class Spinner:
     """Runs nodes on one thread until they, Ctrl-C or SIGTERM say to stop."""
 
     def __init__(self) -> None:
-        self.executor = SingleThreadedExecutor()
+        self._waiter: Waiter | None = None
         self.interrupted = threading.Event()
-        self.nodes: list[SimNode] = []
+        self.nodes: list[Any] = []
         self._is_starting = True
 
     def interrupt(self, *_: Any) -> None:
@@ -75,19 +85,35 @@ class Spinner:
 
     def add(self, node: Any) -> Any:
         self.nodes.append(node)
-        self.executor.add_node(node)
+        self.forget()
         return node
+
+    def forget(self) -> None:
+        """Look afresh at what the nodes wait for."""
+        if self._waiter:
+            self._waiter.close()
+        self._waiter = None
+
+    def spin_once(self, timeout: float) -> None:
+        if self._waiter is None:
+            entities = (
+                [item for node in self.nodes for item in getattr(node, kind)]
+                for kind in ("subscriptions", "timers", "services")
+            )
+            self._waiter = Waiter(self.nodes[0].context, *entities)
+        self._waiter.wait(timeout)
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
         self._is_starting = False
+        self.forget()
         while not self.interrupted.is_set() and not until():
-            self.executor.spin_once(timeout_sec=0.1)
+            self.spin_once(0.1)
 
 
 @contextmanager
-def ros_session(arguments: list[str]) -> Iterator[Spinner]:
+def ros_session(arguments: list[str], domain: int | None = None) -> Iterator[Spinner]:
     # rclpy's own handlers end the context in the middle of whatever is publishing.
-    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    rclpy.init(args=arguments, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
     spinner = Spinner()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
@@ -95,7 +121,7 @@ def ros_session(arguments: list[str]) -> Iterator[Spinner]:
     try:
         yield spinner
     finally:
-        spinner.executor.shutdown()
+        spinner.forget()
         for node in spinner.nodes:
             node.destroy_node()
         rclpy.shutdown()

@@ -1,4 +1,4 @@
-"""A scenario's whole graph, for `usv-sim run`: the viewer in a process of its own, and the other nodes in this one."""
+"""A scenario's whole graph: the viewer and perception in processes of their own, and the other nodes in this one."""
 
 import importlib
 import json
@@ -7,18 +7,21 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from usv_sim.ros.dynamics import Dynamics
 from usv_sim.ros.graph import NodePlan
 from usv_sim.ros.node import Spinner, ros_session
 
-_VIEWER_GRACE = 0.7  # s to close its window
+if TYPE_CHECKING:
+    from usv_sim.ros.dynamics import Dynamics
+
+_GRACE = 0.7  # s for a node to end by itself
 
 
 @dataclass
 class Graph:
     spinner: Spinner
-    dynamics: Dynamics
+    dynamics: "Dynamics"
     viewer: subprocess.Popen[bytes] | None
 
     @property
@@ -48,7 +51,7 @@ def _own_process(plan: NodePlan) -> Iterator[subprocess.Popen[bytes]]:
         yield process
     finally:
         try:
-            process.communicate(timeout=_VIEWER_GRACE)
+            process.communicate(timeout=_GRACE)
         except subprocess.TimeoutExpired:
             process.kill()
             process.wait()
@@ -57,11 +60,13 @@ def _own_process(plan: NodePlan) -> Iterator[subprocess.Popen[bytes]]:
 @contextmanager
 def start_graph(plans: list[NodePlan]) -> Iterator[Graph]:
     with ros_session([]) as spinner, ExitStack() as stack:
-        viewer = None
+        apart = {
+            plan.name: stack.enter_context(_own_process(plan))
+            for plan in plans
+            if plan.name in ("viewer", "perception")
+        }
         for plan in plans:
-            if plan.name == "viewer":
-                viewer = stack.enter_context(_own_process(plan))
-            else:
+            if plan.name not in apart:
                 module = importlib.import_module(f"usv_sim.ros.{plan.name}")
                 spinner.add(getattr(module, plan.name.title())(plan.parameters))
-        yield Graph(spinner, next(node for node in spinner.nodes if isinstance(node, Dynamics)), viewer)
+        yield Graph(spinner, spinner.nodes[0], apart.get("viewer"))

@@ -19,7 +19,7 @@ _TICK = 0.02  # s of wall time
 class Teleop(SimNode):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         super().__init__("teleop", parameters)
-        names = list(self.read_scenario().vessels)
+        names = self.read_scenario().connected
         self._standard = read_profile("game_controller")
         self._profile = read_profile(str(self.parameter("profile", "game_controller", "A shipped profile, or a path")))
         mode = self.parameter("mode", "manual", "The mode to start in: manual or assisted")
@@ -29,7 +29,7 @@ class Teleop(SimNode):
         self._commands = {name: self.create_publisher(String, f"{name}/teleop/command", STREAM) for name in names}
         self._modes = {name: self.create_publisher(String, f"{name}/teleop/mode", LATCHED) for name in names}
         self._heard: dict[str, float] = {}
-        for topic, name in [("/joy", names[0]), *((f"{name}/joy", name) for name in names)]:
+        for topic, name in [*(("/joy", name) for name in names[:1]), *((f"{name}/joy", name) for name in names)]:
             self.listen(Joy, topic, partial(self._on_joy, topic, name), COMMANDS)
         for publisher in self._modes.values():
             publisher.publish(String(data=mode))

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from geometry_msgs.msg import PoseWithCovarianceStamped, Twist, TwistStamped, WrenchStamped
+from geometry_msgs.msg import Pose, PoseStamped, PoseWithCovarianceStamped, Twist, TwistStamped, WrenchStamped
+from nav_msgs.msg import Path
 from rclpy.qos import QoSProfile
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64, String
+from std_msgs.msg import Float64, Header, String
 
 from usv_sim.config.commands import OperatorCommand
 from usv_sim.errors import CommandError
@@ -20,7 +21,20 @@ from usv_sim.ros.messages import COMMANDS, STREAM
 from usv_sim.simulation.authority import Authority
 
 Listen = Callable[[type, str, Callable[[Any], None], QoSProfile], Any]
+MAX_PATH = 100_000
 _WORLD_FRAMES = ("map", "odom", "world")
+
+
+def _place_of(header: Header, pose: Pose, with_heading: bool = True) -> tuple[float, float, float]:
+    """North, east and heading."""
+    if header.frame_id.removesuffix("_ned") not in ("", frames.MAP_FRAME, "world"):
+        raise CommandError(f"frame_id is '{header.frame_id}'; use map or map_ned.")
+    position, quaternion = xyz(pose.position), wxyz(pose.orientation)
+    if with_heading and not abs(math.hypot(*quaternion) - 1) < 0.01:
+        raise CommandError("The orientation is not a unit quaternion.")
+    if not header.frame_id.endswith("_ned"):
+        position, quaternion = frames.world_vector(position), frames.attitude(quaternion)
+    return position[0], position[1], angles_from(quaternion)[2] if with_heading else 0.0
 
 
 class VesselInputs:
@@ -33,15 +47,18 @@ class VesselInputs:
             (WrenchStamped, "cmd/wrench", self._on_wrench),
             (Twist, "cmd_vel", self._on_twist),
             (TwistStamped, "cmd_vel_stamped", lambda message: self._on_twist(message.twist)),
-            (PoseWithCovarianceStamped, "set_pose", self._on_pose),
+            (PoseStamped, "cmd/goal", lambda message: self._follow(message.header, [message.pose])),
+            (Path, "cmd/path", lambda message: self._follow(message.header, [point.pose for point in message.poses])),
         ]
         for name, propulsor in self._boat.design.spec.propulsors.items():
             topics.append((Float64, f"thrusters/{name}/thrust", partial(self._on_thrust, name)))
             if propulsor.steering:
                 topics.append((Float64, f"thrusters/{name}/pos", partial(self._on_angle, f"{name}_angle")))
-        for kind, topic, handle in topics:
-            listen(kind, f"{self._boat.name}/{topic}", handle, COMMANDS)
-        listen(String, f"{self._boat.name}/teleop/command", self._on_operator, STREAM)
+        self.commands = [f"/{self._boat.name}/{topic}" for _, topic, _ in topics]
+        for (kind, _, handle), topic in zip(topics, self.commands, strict=True):
+            listen(kind, topic, handle, COMMANDS)
+        listen(PoseWithCovarianceStamped, f"/{self._boat.name}/set_pose", self._on_pose, COMMANDS)
+        listen(String, f"/{self._boat.name}/teleop/command", self._on_operator, STREAM)
 
     def _actuate(self, orders: dict[str, float]) -> None:
         """A controller that asks for too much gets all there is, as it would on a real boat, and is told."""
@@ -85,12 +102,21 @@ class VesselInputs:
         self._authority.push(force, torque, "world" if in_world else "body")
 
     def _on_pose(self, message: PoseWithCovarianceStamped) -> None:
-        position, quaternion = xyz(message.pose.pose.position), wxyz(message.pose.pose.orientation)
-        if not abs(math.hypot(*quaternion) - 1) < 0.01:
-            raise CommandError("The orientation is not a unit quaternion.")
-        if not message.header.frame_id.endswith("_ned"):
-            position, quaternion = frames.world_vector(position), frames.attitude(quaternion)
-        self._boat.place(position[0], position[1], angles_from(quaternion)[2])
+        self._boat.place(*_place_of(message.header, message.pose.pose))
+
+    def _follow(self, header: Header, poses: list[Pose]) -> None:
+        if len(poses) > MAX_PATH:
+            raise CommandError(f"A path has up to {MAX_PATH:,} poses.")
+        if not poses:
+            return self._authority.hold()
+        # A planner gives a pose every few centimetres, and the autopilot needs legs that it can turn onto.
+        points, gap = [_place_of(header, poses[0], False)[:2]], self._boat.design.spec.length
+        for pose in poses[1:-1]:
+            if not math.dist(place := _place_of(header, pose, False)[:2], points[-1]) < gap:
+                points.append(place)
+        north, east, heading = _place_of(header, poses[-1])
+        is_at_start = math.dist(points[0], self._boat.state.position[:2]) < gap
+        self._authority.follow([*points[is_at_start or len(poses) == 1 :], (north, east)], heading)
 
     def _on_operator(self, message: String) -> None:
         self._authority.operate(model_of(OperatorCommand, message), time.monotonic())

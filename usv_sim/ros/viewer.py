@@ -1,7 +1,6 @@
 """The node that shows a run, and publishes the keyboard as `joy`."""
 
 import os
-import select
 import sys
 import time
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from typing import Any
 
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState, Joy
-from std_msgs.msg import String
+from std_msgs.msg import Float64MultiArray, String
 
 from usv_sim.errors import ConfigError
 from usv_sim.ros.messages import EVENTS, LATCHED, NEWEST, STREAM, joy_message
@@ -26,6 +25,7 @@ _TOPICS = {
     "joint_states": (JointState, NEWEST),
     "joint_orders": (JointState, LATCHED),
     "events": (String, EVENTS),
+    "fleet": (Float64MultiArray, NEWEST),
 }
 _STALE = 1.0  # s of wall time
 
@@ -36,29 +36,24 @@ class ViewerNode(SimNode):
         self.feed = feed = Feed(self.read_scenario())
         self.size = self.parameter("width", 1280, "Of the window"), self.parameter("height", 720, "Of the window")
         self.detail = self.parameter("detail", "auto", "auto, software or gpu")
-        self.attached = self.parameter("attached", False, "End when standard input closes")
+        self.attach()
         if self.detail not in ("auto", *DETAILS) or not all(
             isinstance(side, int) and 200 <= side <= 8192 for side in self.size
         ):
             raise ConfigError("detail must be auto, software or gpu, and width and height from 200 to 8192 pixels.")
-        self.heard = 0  # messages so far
         self.sticks = dict.fromkeys(feed.boats, "")
-        self.joy = {name: self.create_publisher(Joy, f"{name}/joy", STREAM) for name in feed.boats}
+        self.joy = {name: self.create_publisher(Joy, f"{name}/joy", STREAM) for name in feed.scenario.connected}
         for topic, handle in feed.handlers.items():
             kind, qos = _TOPICS.get(topic.rsplit("/", 1)[1], (String, LATCHED))
             self.listen(kind, topic, partial(self._take, handle), qos)
-        for name in feed.boats:
+        for name in self.joy:
             self.listen(String, f"{name}/teleop/mode", partial(self._on_sticks, name), LATCHED)
 
     def _take(self, handle: Callable[[float, Any], None], message: Any) -> None:
-        self.heard += 1
         handle(0.0, message)  # who has the helm, and their orders, are shown at once
 
     def _on_sticks(self, name: str, message: String) -> None:
         self.sticks[name] = message.data[:10]
-
-    def is_orphaned(self) -> bool:
-        return bool(self.attached and select.select([sys.stdin], [], [], 0)[0])
 
 
 class LiveView:
@@ -76,12 +71,10 @@ class LiveView:
 
     def _listen(self, until: float) -> None:
         """Take messages until then, and any that are waiting."""
-        node = self._node
-        for _ in range(20 * len(node.feed.handlers)):
-            heard = node.heard
-            self._spinner.executor.spin_once(timeout_sec=max(until - time.monotonic(), 0.0))
-            if node.heard == heard and time.monotonic() >= until:
-                break
+        while True:
+            self._spinner.spin_once(until - time.monotonic())
+            if time.monotonic() >= until:
+                return
 
     def frame(self) -> None:
         node, viewer = self._node, self.viewer
@@ -94,7 +87,7 @@ class LiveView:
         viewer.sticks = node.sticks[viewer.name]
         viewer.draw(self._playhead.advance(node.feed.end, elapsed))
         # Keys that are held stay with their boat when the camera goes to another.
-        if reading := self._keyboard.read(elapsed):
+        if (reading := self._keyboard.read(elapsed)) and self._steered in node.joy:
             node.joy[self._steered].publish(joy_message("keyboard", reading))
         else:
             self._steered = viewer.name

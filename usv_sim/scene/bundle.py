@@ -23,7 +23,8 @@ class Shape:
         self.bounds = np.array([mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)], float)
         self.radius = float(np.linalg.norm(np.abs(self.bounds).max(axis=0)))
         self._scene = RaycastingScene(nthreads=1)
-        self._scene.add_triangles(Tensor(mesh.vertices.astype(np.float32)), Tensor(mesh.faces.astype(np.uint32)))
+        vertices, faces = np.ascontiguousarray(mesh.vertices, np.float32), np.ascontiguousarray(mesh.faces, np.uint32)
+        self._scene.add_triangles(Tensor.from_numpy(vertices), Tensor.from_numpy(faces))
 
     def cast(self, rays: Array) -> tuple[Array, Array]:
         """How far each goes, and the triangle that it meets. One thread, so as to leave the physics its core."""
@@ -49,7 +50,14 @@ class Hits(NamedTuple):
 
 @entry
 def _aim(
-    directions: Array, cones: Array, bounds: Array, targets: Array, ranges: Array, first: int, rays: Array, owners: Array
+    directions: Array,
+    cones: Array,
+    bounds: Array,
+    targets: Array,
+    ranges: Array,
+    first: int,
+    rays: Array,
+    owners: Array,
 ) -> tuple[int, int]:
     """List the rays that enter each target's box before what they have already met, until half the room is used.
 
@@ -98,7 +106,10 @@ class Bundle:
         axes = blocks[:, _BLOCK // 2]
         cos = np.einsum("ijk,ik->ij", blocks, axes).min(axis=1).clip(-1, 1) - 1e-9
         self._cones = np.column_stack([axes, cos, np.sqrt(np.abs(1 - cos**2))])
-        self._rays, self._owners = np.empty((2 * len(directions), 6), np.float32), np.empty((2 * len(directions), 2), np.int32)
+        self._rays, self._owners = (
+            np.empty((2 * len(directions), 6), np.float32),
+            np.empty((2 * len(directions), 2), np.int32),
+        )
 
     def cast(self, origin: Array, turn: Array, groups: list[Copies], reach: Array | float) -> Hits:
         """`turn` takes the bundle's axes to the world's. Nothing beyond `reach` is met."""

@@ -72,7 +72,9 @@ def _look_up(picture: Array, rays: Array, colors: Array) -> None:
         column = angle_of(north, east, level) / math.tau
         column = (column + (column < 0.0)) * (columns - 1)
         for channel in range(3):
-            colors[i, channel] = picture[int(clamp(row + 0.5, 0, rows - 1)), int(clamp(column + 0.5, 0, columns - 1)), channel] / 255
+            colors[i, channel] = (
+                picture[int(clamp(row + 0.5, 0, rows - 1)), int(clamp(column + 0.5, 0, columns - 1)), channel] / 255
+            )
 
 
 def sky_colors(rays: Array) -> Array:

@@ -71,7 +71,11 @@ def path_distances(motions: Array, path: Array, is_zone: bool, out: Array) -> No
                 for i in range(first, last):
                     was, now = _point(motions, max(i - 1, 0)), _point(motions, i)
                     out[i] = min(out[i], _squared_gap(now, a, b))
-                    if is_zone and (_side(was, a, b) > 0.0) != (_side(now, a, b) > 0.0) and (_side(a, was, now) > 0.0) != (_side(b, was, now) > 0.0):
+                    if (
+                        is_zone
+                        and (_side(was, a, b) > 0.0) != (_side(now, a, b) > 0.0)
+                        and (_side(a, was, now) > 0.0) != (_side(b, was, now) > 0.0)
+                    ):
                         crossed, flipped = crossed | 1 << (i - first), flipped ^ 1 << (i - first)
         for i in range(first, last):
             out[i] = math.sqrt(out[i])
@@ -95,7 +99,9 @@ def hull_gaps(motions: Array, row: int, others: Array, hulls: Array, out: Array,
         a, b = _keel_line(motions[i, row], hulls[row, 0])
         out[i] = math.inf
         for other in others:
-            apart = math.sqrt((motions[i, other, 0] - motions[i, row, 0]) ** 2 + (motions[i, other, 1] - motions[i, row, 1]) ** 2)
+            apart = math.sqrt(
+                (motions[i, other, 0] - motions[i, row, 0]) ** 2 + (motions[i, other, 1] - motions[i, row, 1]) ** 2
+            )
             rounding = hulls[row, 1] + hulls[other, 1]
             if apart - hulls[row, 0] - hulls[other, 0] - rounding < out[i]:
                 c, d = _keel_line(motions[i, other], hulls[other, 0])
@@ -105,15 +111,19 @@ def hull_gaps(motions: Array, row: int, others: Array, hulls: Array, out: Array,
 
 
 @entry
-def clearances(terrains: Array, heights: Array, points: Array, motions: Array, limit: float, least: float, out: Array) -> None:
-    """Under the hull at each row. Where that is surely above both the limit and the least so far, it is left infinite."""
+def clearances(
+    terrains: Array, heights: Array, points: Array, motions: Array, limit: float, least: float, out: Array
+) -> None:
+    """Under the hull at each row. Where that is surely above both the limit and the least so far, it is infinite."""
     reach = lowest = 0.0
     for j in range(len(points)):
         reach = max(reach, math.sqrt(points[j, 0] ** 2 + points[j, 1] ** 2 + points[j, 2] ** 2))
         lowest = max(lowest, points[j, 2])
     for first in range(0, out.size, _BLOCK):
         last = min(first + _BLOCK, out.size)
-        ceiling = highest_near(terrains[0], heights, motions[first, 0], motions[first, 1], reach + _spread(motions, first, last))
+        ceiling = highest_near(
+            terrains[0], heights, motions[first, 0], motions[first, 1], reach + _spread(motions, first, last)
+        )
         for i in range(first, last):
             tilt = 2.0 * math.sqrt(motions[i, 4] ** 2 + motions[i, 5] ** 2)
             is_safe = -motions[i, 2] - lowest - tilt * reach - ceiling > max(limit, least)

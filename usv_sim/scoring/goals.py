@@ -143,4 +143,4 @@ class Reach(Goal):
             check.heading_deg is not None and f"within {check.within_deg:g}° of heading {check.heading_deg:g}°",
             check.hold and f"for {check.hold:g} s",
         )
-        return f"but not {', '.join(filter(None, terms))}"
+        return f"but not {', '.join(str(term) for term in terms if term)}"

@@ -32,7 +32,9 @@ _SCORERS: dict[str, type[Scorer]] = {
 class Judge:
     """The run ends at the scenario's duration. Without one, it ends once every goal is met or past its deadline."""
 
-    def __init__(self, scenario: Scenario, world: World, designs: dict[str, Design], history: History, time_step: float) -> None:
+    def __init__(
+        self, scenario: Scenario, world: World, designs: dict[str, Design], history: History, time_step: float
+    ) -> None:
         self._course = course = Course(scenario, world, designs, history, time_step)
         self.scorers: list[Scorer] = []
         seen: Counter[str] = Counter()

@@ -22,7 +22,9 @@ class NoContact(Scorer):
         if event.kind != "contact_begin" or not self.first_step <= event.step <= self.last_step:
             return
         check, speed = self.check, max(event.closing_speed, 0.0)
-        is_allowed = not {event.other, event.other_kind}.isdisjoint(check.allow) if check.allow else check.max_speed is not None
+        is_allowed = (
+            not {event.other, event.other_kind}.isdisjoint(check.allow) if check.allow else check.max_speed is not None
+        )
         if not is_allowed or (check.max_speed is not None and speed > check.max_speed):
             self.progress["count"] = self.progress.get("count", 0) + 1
             self.progress.setdefault("first", (event, speed, check.max_speed if is_allowed else 0.0))
@@ -31,7 +33,9 @@ class NoContact(Scorer):
         if step < self.first_step:
             return self._not_judged(final)
         if "first" not in self.progress:
-            return self._result(True, "no hard contact" if self.check.given("allow", "max_speed") else "no contact", value=0.0)
+            return self._result(
+                True, "no hard contact" if self.check.given("allow", "max_speed") else "no contact", value=0.0
+            )
         (event, speed, limit), count = self.progress["first"], self.progress["count"]
         moment = Moment(event.step, *event.position[:2])
         message = f"touched {event.other} at {speed:.2f} m/s{f', not {limit:g},' * bool(limit)} {self._where(moment)}"
@@ -64,19 +68,21 @@ class Limit(Scorer):
         if "worst" not in progress:
             return self._not_judged(final)
         value, excess, breach = progress["value"], progress["excess"], progress.get("breach")
-        bound = "most" if self.sign > 0 else "least"
+        bound, side = ("most", "above") if self.sign > 0 else ("least", "below")
         if breach:
             message = (
-                f"{progress['what']} went {'above' if self.sign > 0 else 'below'} {self.limit:g}{unit} {self._where(breach)}. "
+                f"{progress['what']} went {side} {self.limit:g}{unit} {self._where(breach)}. "
                 f"It reached {value:.2f}{unit}, which is {excess:.2f}{unit} beyond, {self._where(progress['worst'])}"
             )
         else:
             message = f"{progress['what']} was at {bound} {value:.2f}{unit}, against {self.limit:g}{unit}"
         margin = -excess / (self.limit or self._course.designs[self.vessel].spec.length)
-        return self._result(not breach, message, breach or progress["worst"], value=value, limit=self.limit, margin=margin)
+        return self._result(
+            not breach, message, breach or progress["worst"], value=value, limit=self.limit, margin=margin
+        )
 
     def _finer(self, motions: Array, speed: float) -> tuple[Array, int]:
-        """With rows between the steps if those are long, so that the first row and then each `parts` rows are a step."""
+        """With rows between the steps if those are long, and how many rows then make a step."""
         parts = math.ceil(speed * self._course.time_step / (_LONGEST_STRIDE * self._course.world.scale))
         if parts == 1:
             return motions, 1

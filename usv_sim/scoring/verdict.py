@@ -20,6 +20,7 @@ class Result:
     time: float | None = None
     position: tuple[float, float] | None = None
     margin: float | None = None  # what was left of the limit, as a share of it; negative beyond it
+    parts: tuple[float, ...] = ()  # of a score: the pose error now, or the least at each waypoint
 
     def __str__(self) -> str:
         return f"{_WORDS[self.passed]}  {self.name}: {self.message}"

@@ -24,9 +24,10 @@ class Score(Scorer):
         if "score" not in self.progress:
             return self._not_judged(final)
         score, most, last = self.progress["score"], self.check.most, self.progress["last"]
+        figures = {"value": score, "parts": self.progress["parts"]}
         if most is None:
-            return self._result(True, f"scored {score:.3f}", last, value=score)
-        figures = {"value": score, "limit": most, "margin": 1 - score / most}
+            return self._result(True, f"scored {score:.3f}", last, **figures)
+        figures |= {"limit": most, "margin": 1 - score / most}
         if not final and step < self.last_step:
             return self._result(None, f"{score:.3f} so far, against {most:g}", **figures)
         beyond = f", which is {score - most:.3f} too much, {self._where(last)}" * (score > most)
@@ -41,7 +42,7 @@ class StationKeeping(Score):
 
     def _look(self, first: int, motions: Array) -> None:
         errors, last = self._pose_errors(motions, 0), Moment.of(first, motions, len(motions) - 1)
-        self.progress["error"], errors[0] = float(errors[-1]), self.progress.get("total", 0.0)
+        self.progress["parts"], errors[0] = (float(errors[-1]),), self.progress.get("total", 0.0)
         if last.step > self.first_step:
             total = float(errors.cumsum()[-1])  # in order, so that it does not depend on where the stretches end
             self.progress.update(total=total, score=total / (last.step - self.first_step), last=last)
@@ -55,7 +56,7 @@ class Wayfinding(Score):
         self.headings_deg = [point.heading_deg for point in self.check.points]
 
     def _look(self, first: int, motions: Array) -> None:
-        before = self.progress.get("errors", [math.inf] * len(self.places))
+        before = self.progress.get("parts", [math.inf] * len(self.places))
         errors = [min(least, float(self._pose_errors(motions, goal).min())) for goal, least in enumerate(before)]
         last = Moment.of(first, motions, len(motions) - 1)
-        self.progress.update(errors=errors, score=sum(errors) / len(errors), last=last)
+        self.progress.update(parts=tuple(errors), score=sum(errors) / len(errors), last=last)

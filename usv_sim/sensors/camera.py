@@ -79,7 +79,9 @@ class Camera:
                 points *= distances[:, None]
                 points += eye
                 if label == WATER:
-                    colors = water.water_colors(sea, glimpse.time, eye, points, pixel * distances * np.sqrt(distances / height))
+                    colors = water.water_colors(
+                        sea, glimpse.time, eye, points, pixel * distances * np.sqrt(distances / height)
+                    )
                 elif label == LAND:
                     colors = land.land_colors(sea.world, eye, 4 * pixel, points)
                 else:
@@ -87,4 +89,6 @@ class Camera:
             _develop(pixels, colors, self._grain, starts, spec.width, image)
 
         shape, depth = (spec.height, spec.width), (ranges * self._bundle.directions[:, 0]).astype(np.float32)
-        return Picture(glimpse.time, image.reshape(*shape, 3), depth.reshape(shape), labels.reshape(shape), self._stage.cast.names)
+        return Picture(
+            glimpse.time, image.reshape(*shape, 3), depth.reshape(shape), labels.reshape(shape), self._stage.cast.names
+        )

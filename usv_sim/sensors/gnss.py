@@ -66,19 +66,24 @@ class Gnss(Sensor):
             return Fix(time, False, len(directions))
 
         white, wander = self._white[index], self._wander.at(time / self.spec.correlation_time)
-        unit = [math.sqrt(1 - _WHITE_SHARE) * slow + math.sqrt(_WHITE_SHARE) * fast for slow, fast in zip(wander, white, strict=False)]
+        unit = [
+            math.sqrt(1 - _WHITE_SHARE) * slow + math.sqrt(_WHITE_SHARE) * fast
+            for slow, fast in zip(wander, white, strict=False)
+        ]
         north, east, down = (motion.position + geometry.position @ unit).tolist()
         for fault in faults:
             north, east = north + fault.north, east + fault.east
         true_north, (u, v, w) = self._true_north(motion.position), motion.velocity
         cos, sin = math.cos(true_north), math.sin(true_north)
         u, v, w = ((u * cos - v * sin, u * sin + v * cos, w) + geometry.velocity @ white[3:]).tolist()
+        latitude, longitude = world.geodesy.to_geodetic(north, east)
         return Fix(
             time,
             True,
             len(directions),
             geometry.hdop,
-            *world.geodesy.to_geodetic(north, east),
+            latitude,
+            longitude,
             world.spec.origin.alt - down,
             (u, v, w),
             geometry.position @ geometry.position.T,

@@ -42,7 +42,7 @@ class Imager(Sensor):
             time=time,
             pose=(*motion.position, *motion.attitude),
             vessels={self._vessels[row]: tuple(poses[row].tolist()) for row in rows},
-            places={name: tuple(place) for name, place in self._rig.displaced(time).items()},
+            places={name: (north, east) for name, (north, east) in self._rig.displaced(time).items()},
         )
 
     def _measure(self, index: int, time: float) -> Any:

@@ -55,7 +55,9 @@ class VectorReading(NamedTuple):
     variance: float  # of each axis
 
 
-def vector_reading(time: float, in_world: Array, attitude: Quaternion, noise: float, white: list[float]) -> VectorReading:
+def vector_reading(
+    time: float, in_world: Array, attitude: Quaternion, noise: float, white: list[float]
+) -> VectorReading:
     x, y, z = (in_world @ rotation_matrix(attitude)).tolist()
     return VectorReading(time, (x + noise * white[0], y + noise * white[1], z + noise * white[2]), noise**2)
 
@@ -66,7 +68,9 @@ class Magnetometer(Sensor):
         """True north, east and down, in tesla: the scenario's, or else that of the Earth's dipole."""
         if given := self._rig.scenario.magnetic_field:
             bearing, dip = math.radians(given.declination_deg), math.radians(given.inclination_deg)
-            return given.strength * np.array([math.cos(dip) * math.cos(bearing), math.cos(dip) * math.sin(bearing), math.sin(dip)])
+            return given.strength * np.array(
+                [math.cos(dip) * math.cos(bearing), math.cos(dip) * math.sin(bearing), math.sin(dip)]
+            )
         return self._world.geodesy.axes @ _DIPOLE * (-1, -1, 2)
 
     def _measure(self, index: int, time: float) -> VectorReading:

@@ -100,7 +100,10 @@ class Ais(Sensor):
             north, east, _ = (rotation_matrix(attitude) @ motion[7:10]).tolist()
             offset, true_north = (place - here).tolist(), self._true_north(place)
             bearing = (math.atan2(offset[1], offset[0]) + self._true_north(here)) % math.tau
-            course, heading = ((angle + true_north) % math.tau for angle in (math.atan2(east, north), angles_from(attitude)[2]))
+            course, heading = (
+                (angle + true_north) % math.tau for angle in (math.atan2(east, north), angles_from(attitude)[2])
+            )
             sighting = math.hypot(*offset), bearing, math.hypot(north, east), course, heading
-            targets.append(Target(name, *self._world.geodesy.to_geodetic(*place.tolist()), *sighting, spec.length, spec.beam))
+            latitude, longitude = self._world.geodesy.to_geodetic(*place.tolist())
+            targets.append(Target(name, latitude, longitude, *sighting, spec.length, spec.beam))
         return AisReading(time, targets, noise**2)

@@ -1,4 +1,4 @@
-"""Noise that is a function of the seed, a name and an index. It has no state to reset, and reading it changes nothing."""
+"""Noise that is a function of the seed, a name and an index. So it has no state to reset or to save."""
 
 import numpy as np
 

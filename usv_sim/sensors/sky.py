@@ -15,7 +15,16 @@ EARTH_GM, EARTH_SPIN = 3.986004418e14, 7.292115e-5  # WGS 84
 ORBIT_RADIUS, INCLINATION = 26_560e3, math.radians(55)
 DAY = math.tau / EARTH_SPIN
 # Degrees along each plane. They are uneven, as in GPS: even ones leave moments with no good fix under an open sky.
-_SLOTS = np.radians([[268, 162, 12, 42], [81, 173, 310, 204], [112, 12, 340, 242], [135, 265, 35, 167], [197, 303, 66, 334], [239, 345, 105, 135]])
+_SLOTS = np.radians(
+    [
+        [268, 162, 12, 42],
+        [81, 173, 310, 204],
+        [112, 12, 340, 242],
+        [135, 265, 35, 167],
+        [197, 303, 66, 334],
+        [239, 345, 105, 135],
+    ]
+)
 _NODES = np.radians(np.arange(6) * 60.0)[:, None]
 
 
@@ -64,5 +73,7 @@ def _directions(geodesy: Geodesy, time: float, mask_deg: float) -> Array:
 @lru_cache(8)
 def _usual_dilution(geodesy: Geodesy, mask_deg: float) -> Array:
     """The root mean square north, east and down, over a day. A mask above 10° counts as an obstruction."""
-    day = (dilution(_directions(geodesy, time, min(mask_deg, 10.0))) for time in np.linspace(0, DAY, 96, endpoint=False))
+    day = (
+        dilution(_directions(geodesy, time, min(mask_deg, 10.0))) for time in np.linspace(0, DAY, 96, endpoint=False)
+    )
     return np.sqrt(np.mean([np.diag(matrix) for matrix in day if matrix is not None], axis=0))

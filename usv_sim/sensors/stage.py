@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,7 +37,11 @@ class Prop(NamedTuple):
 @lru_cache(1024)
 def _unit_prop(shape: str, slenderness: float, lying: bool) -> tuple[Prop, tuple[float, float, float]]:
     """One that is stretched to stand for all that are like it, and its extent."""
-    measures = {"box": {"size": (1, 1, 1)}, "sphere": {"radius": 0.5}, "capsule": {"radius": 0.5, "length": slenderness}}
+    measures: dict[str, Any] = {
+        "box": {"size": (1, 1, 1)},
+        "sphere": {"radius": 0.5},
+        "capsule": {"radius": 0.5, "length": slenderness},
+    }
     spec = Obstacle.model_validate({"shape": shape, "lying": lying, "color": "ffffff", **measures[shape]})
     return Prop.of(obstacle_solid(Placed(spec, 0.0, 0.0, 0.0), 1.0)), spec.extent
 
@@ -58,7 +62,7 @@ class Cast(NamedTuple):
 
 class Stage:
     def __init__(self, sea: Sea, designs: dict[str, Design], catalogue: Catalogue) -> None:
-        self.sea, self._designs, self._catalogue = sea, designs, catalogue
+        self.sea, self._designs, self.catalogue = sea, designs, catalogue
         self._hulls: dict[int, Prop] = {}
         self._placed: dict[str, Placed] | None = None
         self._land = lru_cache(2 * len(designs) + 2)(self._mesh_land)
@@ -70,14 +74,15 @@ class Stage:
 
     @property
     def cast(self) -> Cast:
-        if self._placed is not self._catalogue.placed:
-            self._placed = self._catalogue.placed
+        if self._placed is not self.catalogue.placed:
+            self._placed = self.catalogue.placed
             self._cast = self._list_cast(self._placed)
         return self._cast
 
     def _list_cast(self, placed: dict[str, Placed]) -> Cast:
         names = ["sky", "water", "land", *self._designs, *placed]
-        size, props = len(names), {}
+        size = len(names)
+        props: dict[int, tuple[int, Prop]] = {}
         numbers = {name: number for number, name in enumerate(names) if number >= FIRST_VESSEL}
         arrays = np.zeros((size, 3)), np.zeros(size), np.zeros((size, 3, 3)), np.ones((size, 3)), np.zeros(size, bool)
         cast = Cast(names, numbers, [], np.full(size, -1), *arrays)
@@ -128,7 +133,11 @@ class Stage:
         for name, pose in glimpse.vessels.items():
             if name in self._designs and name != glimpse.vessel:
                 number = cast.numbers[name]
-                centres[number], to_shape[number], is_shown[number] = pose[:3], rotation_matrix(np.array(pose[3:])).T, True
+                centres[number], to_shape[number], is_shown[number] = (
+                    pose[:3],
+                    rotation_matrix(np.array(pose[3:])).T,
+                    True,
+                )
         for name, place in glimpse.places.items():
             centres[cast.numbers.get(name, SKY), :2] = place
         distances = np.hypot(*(centres[:, :2] - eye[:2]).T)
@@ -139,7 +148,9 @@ class Stage:
         groups = []
         for prop in np.unique(cast.prop_of[shown]):
             numbers = shown[cast.prop_of[shown] == prop]
-            groups.append(Copies(cast.props[prop].shape, numbers, centres[numbers], cast.radii[numbers], to_shape[numbers]))
+            groups.append(
+                Copies(cast.props[prop].shape, numbers, centres[numbers], cast.radii[numbers], to_shape[numbers])
+            )
         # No ray is followed below the deepest trough.
         level, swell = self.sea.level(glimpse.time), self.sea.highest_wave
         downs = bundle.directions @ turn[2]

@@ -23,6 +23,7 @@ _KINDS: dict[str, type[Sensor]] = {
     "planar_lidar": Imager,
     "camera": Imager,
 }
+_READ_LATE = 0.04  # s after its arrival, within which ROS publishes a sample
 
 
 def sensors_of(vessel: str, row: int, rig: Rig) -> dict[str, Sensor]:
@@ -34,4 +35,4 @@ def steps_looked_back(designs: Iterable[Design], time_step: float) -> int:
     """How much history their sensors need: to the newest sample, and for an IMU to the one before."""
     specs = (spec for design in designs for spec in design.spec.sensors.values())
     longest = max((spec.latency + (2 if spec.type == "imu" else 1) / spec.rate for spec in specs), default=0.0)
-    return math.ceil(longest / time_step) + 4
+    return math.ceil((longest + _READ_LATE) / time_step) + 4

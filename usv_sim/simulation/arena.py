@@ -48,9 +48,7 @@ def _pack_obstacle(placed: Placed, time: float) -> Record:
     body, spec = blank(BODY)[0], placed.spec
     floats, height = spec.motion != "fixed", spec.extent[2]
     _pack_collider(body, spec)
-    _pack_outline(
-        body, spec.channel or ("dynamic" if floats else "static"), np.array(placed.corners), placed.rounding
-    )
+    _pack_outline(body, spec.channel or ("dynamic" if floats else "static"), np.array(placed.corners), placed.rounding)
     for prefix in ("", "home_", "listed_"):
         body[f"{prefix}north"], body[f"{prefix}east"] = placed.north, placed.east
     fill(
@@ -79,7 +77,9 @@ class Arena:
         steps = max(1, round(_FLOAT_INTERVAL / unscaled_step))
         fill(self.record, float_interval=steps, drift_interval=10 * steps)
         self.names = [*vessels, *obstacles]
-        self.bodies = np.array([*vessels.values(), *(_pack_obstacle(placed, 0.0) for placed in obstacles.values())], BODY)
+        self.bodies = np.array(
+            [*vessels.values(), *(_pack_obstacle(placed, 0.0) for placed in obstacles.values())], BODY
+        )
         self.pairs = blank(PAIR, 64)
         self._index()
 

@@ -96,6 +96,18 @@ class Authority:
     def steer(self, speed: float, sideways: float, turn_rate: float) -> None:
         self._from_stack(partial(self.boat.steer, speed, sideways, None, turn_rate), {"autopilot": self.boat.neutral})
 
+    def follow(self, points: list[tuple[float, float]], heading: float) -> None:
+        self._errand(partial(self.boat.follow, points, heading=heading))
+
+    def hold(self) -> None:
+        self._errand(self.boat.hold)
+
+    def _errand(self, command: Callable[[], None]) -> None:
+        """A command that is given once, and does not lapse."""
+        self._from_stack(command, {"autopilot": self.boat.neutral})
+        if "autopilot" in self._stack:
+            self._stack["autopilot"] = math.inf, self.boat.neutral
+
     def push(self, *load: Any) -> None:
         """An outside load is nobody's command, so it always acts. It lapses as a command does."""
         self.boat.push(*load)
@@ -108,7 +120,7 @@ class Authority:
             self._hand_to("none")
         elif self._operator and self._operator.mode == "assisted" and elapsed > 0:
             self._assist(self._operator, elapsed)
-        if self.timeout <= 0:
+        if self.timeout <= 0 or not (self._stack or self._pushed is not None):
             return
         oldest = time - self.timeout + 1e-9
         if self._pushed is not None and self._pushed < oldest:

@@ -37,7 +37,9 @@ _MODES = {MANUAL: "manual", TURN_RATE: "turn_rate", HEADING: "heading", HOLD: "h
 class Boat:
     """A command holds until the next one. One that is refused raises CommandError and changes nothing."""
 
-    def __init__(self, name: str, design: Design, core: Core, row: int, rig: Rig, before_teleport: Callable[[], None]) -> None:
+    def __init__(
+        self, name: str, design: Design, core: Core, row: int, rig: Rig, before_teleport: Callable[[], None]
+    ) -> None:
         self.name, self.design = name, design
         self.servos = {servo.name: servo for servo in design.servos}
         self._core, self._row, self._world = core, row, core.sea.world
@@ -118,7 +120,13 @@ class Boat:
         north, east, heading = self._numbers("the place to hold", values, 3, MAX_DISTANCE, "")
         self._core.engage(self._rows, HOLD, north=north, east=east, heading=heading)
 
-    def follow(self, points: Sequence[Sequence[float]], speed: float | None = None, loop: bool = False, heading: float | None = None) -> None:
+    def follow(
+        self,
+        points: Sequence[Sequence[float]],
+        speed: float | None = None,
+        loop: bool = False,
+        heading: float | None = None,
+    ) -> None:
         """Have the autopilot sail through (north, east) points, and keep station at the last, on that heading."""
         final = math.nan if heading is None else self._number("heading", heading, -1e6, 1e6, "rad")
         speed = 0.7 * self.design.spec.top_speed if speed is None else self._number("speed", speed, 1e-6, MAX_SPEED)
@@ -130,7 +138,16 @@ class Boat:
             raise CommandError(f"{self.name}: a route needs at least one point.")
         self._core.set_route(self._row, np.array(checked))
         north, east = self._motion[:2]
-        self._core.engage(self._rows, ROUTE, north=north, east=east, route_speed=speed, loops=bool(loop), crab=0.0, final_heading=final)
+        self._core.engage(
+            self._rows,
+            ROUTE,
+            north=north,
+            east=east,
+            route_speed=speed,
+            loops=bool(loop),
+            crab=0.0,
+            final_heading=final,
+        )
 
     def push(
         self,

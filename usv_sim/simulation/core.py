@@ -2,7 +2,7 @@
 
 import math
 import os
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
@@ -57,7 +57,9 @@ class Core:
             fresh = rows[is_manual] if isinstance(rows, np.ndarray) else rows
             self.states["servos"]["order"][fresh] = 0.0
             intents["waited"][fresh] = intents["kick"][fresh] = intents["disturbance"][fresh] = 0
-        for name, value in ({"sideways": 0.0, "turn_rate": 0.0, "arriving": False, "mode": mode, "due": 0} | intent).items():
+        for name, value in (
+            {"sideways": 0.0, "turn_rate": 0.0, "arriving": False, "mode": mode, "due": 0} | intent
+        ).items():
             intents[name][rows] = value
 
     def set_route(self, row: int, points: Array) -> None:
@@ -76,8 +78,9 @@ class Core:
             self._team[team.HAS_EVENTS] = False
         return taken
 
-    def _advance_together(self, pool: ThreadPoolExecutor, arrays: tuple[Array, ...], steps: int) -> int:
-        members, helpers = self._team.copy(), []
+    def _advance_together(self, pool: ThreadPoolExecutor, arrays: Any, steps: int) -> int:
+        members = self._team.copy()
+        helpers: list[Future[int]] = []
         try:
             helpers += (pool.submit(advance, *arrays, members, member, steps) for member in range(1, self.threads))
             return advance(*arrays, members, 0, steps)

@@ -83,7 +83,9 @@ class Faults:
         fault, (vessel, targets) = spell.fault, self._targets(spell.fault)
         for target in targets:
             # One that has ended still counts for a sample that is on its way.
-            kept = [old for old in self._spells.get((vessel, target), ()) if old.end > spell.start - self._core.history.size]
+            kept = [
+                old for old in self._spells.get((vessel, target), ()) if old.end > spell.start - self._core.history.size
+            ]
             if fault.kind == "repair":
                 kept = [old._replace(end=min(old.end, spell.start)) for old in kept]
             elif fault.kind == "stuck_rudder":
@@ -102,7 +104,11 @@ class Faults:
         for (vessel, target), spells in self._spells.items():
             servo, state = self._servo(vessel, target)
             if servo:
-                active = [spell for spell in spells if spell.end > step and spell.fault.kind in ("lost_thruster", "stuck_rudder")]
+                active = [
+                    spell
+                    for spell in spells
+                    if spell.end > step and spell.fault.kind in ("lost_thruster", "stuck_rudder")
+                ]
                 fill(state, has_failed=bool(active), forced=active[-1].forced if active else 0.0)
                 self.next_step = min([self.next_step, *(spell.end for spell in active)])
 

@@ -27,6 +27,11 @@ class Fleet:
         return len(self.names)
 
     @property
+    def motion(self) -> Array:
+        """Position, quaternion and velocity."""
+        return self._motions.copy()
+
+    @property
     def position(self) -> Array:
         return self._motions[:, :3].copy()
 
@@ -60,7 +65,9 @@ class Fleet:
     def _numbers(self, what: str, values: Any, rows: Array, limit: float) -> Array:
         numbers = self._each(what, values, float)[rows]
         for i in np.flatnonzero(~(np.abs(numbers) <= limit)):
-            raise CommandError(f"{self.names[rows[i]]}: {what} is {numbers[i]:g}. It must be from {-limit:g} to {limit:g}.")
+            raise CommandError(
+                f"{self.names[rows[i]]}: {what} is {numbers[i]:g}. It must be from {-limit:g} to {limit:g}."
+            )
         return numbers
 
     def helm(self, throttle: Any = None, rudder: Any = None, where: Any = True) -> None:
@@ -72,7 +79,9 @@ class Fleet:
         core.neutral(rows[core.intents["mode"][rows] != MANUAL])
         move_many_levers(core.pilots, core.intents, core.states, rows, *levers)
 
-    def steer(self, speed: Any = 0.0, sideways: Any = 0.0, heading: Any = None, turn_rate: Any = 0.0, where: Any = True) -> None:
+    def steer(
+        self, speed: Any = 0.0, sideways: Any = 0.0, heading: Any = None, turn_rate: Any = 0.0, where: Any = True
+    ) -> None:
         rows, given = self._rows(where), (speed, sideways, 0.0 if heading is None else heading, turn_rate)
         intent = {
             field: self._numbers(what, values, rows, limit)

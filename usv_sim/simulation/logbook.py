@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import numpy as np
+
+from usv_sim.physics.layout import Array
 from usv_sim.simulation.readings import Event
 from usv_sim.simulation.simulation import Simulation
 
@@ -19,8 +22,8 @@ class Logbook:
         sim = self._sim
         self._every = max(1, round(0.25 * sim.time_scale / sim.time_step))
         self._last_step = -self._every
-        self.tracks: dict[str, list[Any]] = {name: [] for name in sim.vessels}
-        self.distances = dict.fromkeys(sim.vessels, 0.0)
+        self.places: list[Array] = []  # north and east of each vessel
+        self.distances = np.zeros(len(sim.vessels))
         self.contacts: dict[str, list[Any]] = {name: [] for name in sim.vessels}
         self.contact_counts = dict.fromkeys(sim.vessels, 0)
         self.finished: set[str] = set()
@@ -40,9 +43,9 @@ class Logbook:
         if not now and steps - self._last_step < self._every:
             return
         elapsed, self._last_step = (steps - max(self._last_step, 0)) * self._sim.time_step, steps
-        for name, boat in self._sim.vessels.items():
-            self.distances[name] += boat.state.speed * elapsed  # by the log, so that a teleport does not count
-            self.tracks[name].append(boat.state.position[:2].tolist())
-        if len(next(iter(self.tracks.values()))) > _MOST_POINTS:
-            self.tracks = {name: track[::2] for name, track in self.tracks.items()}
+        fleet = self._sim.fleet
+        self.distances += np.hypot(*fleet.velocity[:, :2].T) * elapsed  # by the log, so that a teleport does not count
+        self.places.append(fleet.position[:, :2])
+        if len(self.places) > max(_MOST_POINTS * min(1, 100 / len(fleet)), 50):
+            self.places = self.places[::2]
             self._every *= 2

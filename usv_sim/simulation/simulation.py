@@ -54,6 +54,10 @@ class Snapshot(NamedTuple):
 class Simulation:
     """The same scenario and the same commands at the same steps give the same run, to the bit."""
 
+    sea: Sea
+    obstacles: Obstacles
+    _core: Core
+
     def __init__(self, scenario: Scenario, like: "Simulation | None" = None) -> None:
         """From `like`, it takes the world and the vessels that are the same, without reading their files again."""
         self.scenario = scenario
@@ -74,8 +78,21 @@ class Simulation:
         self._judge = Judge(scenario, self.world, designs, core.history, self.time_step)
         self._parts: tuple[Any, ...] = core, self._forecast, self.obstacles, self.faults, self._judge
         catalogue = self.obstacles.catalogue
-        rig = Rig(scenario, self.sea, designs, catalogue, core.history, core.steps, self.time_step, core.arena.displaced, self.faults.on)
-        self.vessels = {name: Boat(name, design, core, row, rig, self._judge_so_far) for row, (name, design) in enumerate(designs.items())}
+        rig = Rig(
+            scenario,
+            self.sea,
+            designs,
+            catalogue,
+            core.history,
+            core.steps,
+            self.time_step,
+            core.arena.displaced,
+            self.faults.on,
+        )
+        self.vessels = {
+            name: Boat(name, design, core, row, rig, self._judge_so_far)
+            for row, (name, design) in enumerate(designs.items())
+        }
         self.fleet = Fleet(list(designs), core)
         self._start_vessels()
         self._keep_appointments()
@@ -148,7 +165,9 @@ class Simulation:
         """Go to that moment, of this simulation or of another with the same scenario."""
         ours = self.scenario
         theirs = getattr(snapshot, "scenario", None)
-        if theirs is not ours and not (theirs and theirs.model_dump_json(exclude_unset=True) == ours.model_dump_json(exclude_unset=True)):
+        if theirs is not ours and not (
+            theirs and theirs.model_dump_json(exclude_unset=True) == ours.model_dump_json(exclude_unset=True)
+        ):
             raise CommandError("That is not a snapshot of this scenario.")
         for part, saved in zip(self._parts, snapshot.parts, strict=True):
             part.restore(saved)
@@ -204,10 +223,10 @@ class Simulation:
         while left:
             now = core.steps.item()
             steps = min(left, self._most_steps, core.due - now)
-            taken = core.advance(steps)  # type: ignore[arg-type]
+            taken = core.advance(steps)
             if taken >= 0:
                 steps = taken
-            left -= steps  # type: ignore[assignment]
+            left -= steps
             if now + steps >= core.due:
                 self._keep_appointments()
             if taken >= 0:
@@ -229,8 +248,12 @@ class Simulation:
         """Where the judged run ends, as far as is known. Infinite with no duration and no deadlines."""
         return self._judge.end_step
 
+    def require_an_end(self) -> None:
+        if self.end_step == math.inf:
+            raise ConfigError(f"{self.scenario.label} never ends. Give it a 'duration', or give each goal a 'by'.")
+
     def verdict(self, final: bool = True) -> Verdict:
-        """What the scenario's checks make of the run so far. Unless it is `final`, what is still open has not failed."""
+        """What the checks make of the run so far. Unless it is `final`, what is still open has not failed."""
         self._judge_so_far()
         return self._judge.verdict(final)
 
@@ -253,7 +276,7 @@ class Simulation:
         self._report_events()
 
     def _report_events(self) -> None:
-        for row in np.flatnonzero(self._core.states["events"] & layout.DIVERGED):
+        for row in np.flatnonzero(self._core.states["events"] & layout.DIVERGED).tolist():
             raise SimulationError(explain_divergence(self.vessels[self.fleet.names[row]], self._core, row))
         found = take_events(self._core)
         self.events.extend(found)

@@ -6,7 +6,7 @@ import numpy as np
 
 from usv_sim.config.vessel import VesselFile
 from usv_sim.errors import ConfigError
-from usv_sim.physics.layout import SEA_ROUGHNESS, GRAVITY, HEAVE, PITCH, ROLL, SURGE, SWAY, YAW, Array
+from usv_sim.physics.layout import GRAVITY, HEAVE, PITCH, ROLL, SEA_ROUGHNESS, SURGE, SWAY, YAW, Array
 from usv_sim.vessel.hull import Hull
 from usv_sim.vessel.lines import Mesh
 

@@ -4,23 +4,31 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
 from usv_sim.config.conditions import Conditions
 from usv_sim.config.obstacles import ObstacleChanges, ObstaclePlaces
 from usv_sim.config.scenario import Scenario
 from usv_sim.errors import CommandError
 from usv_sim.physics.layout import Array
-from usv_sim.recording.fields import JOINT_FIELDS, json_of, model_of, motion_of, seconds_of
+from usv_sim.recording.fields import JOINT_FIELDS, fleet_of, json_of, model_of, motion_of, seconds_of
+from usv_sim.scoring.verdict import Verdict
 from usv_sim.vessel.design import Design, load_designs
 from usv_sim.world.obstacles import Catalogue, Placed
 from usv_sim.world.sea import Sea
 
 _TRACK_POINTS = 2000
 _LIVE_SAMPLES = 8000
+_MOST_NEAR = 24
+
+
+@cache
+def _verdicts() -> TypeAdapter[Verdict]:
+    return TypeAdapter(Verdict)
 
 
 class Series:
@@ -52,11 +60,14 @@ class Series:
         self.size = kept.shape[1]
         self._table[:, : self.size] = kept
 
-    def between(self, times: Array) -> tuple[Array, Array, Array]:
+    def last_by(self, time: float) -> Array:
+        return self._table[1:, max(int(self.times.searchsorted(time)) - 1, 0)]
+
+    def between(self, times: Array, most: float = 1.0) -> tuple[Array, Array, Array]:
         """For each time, the rows before and after it, and how far it is from the one to the other."""
         after = self.times.searchsorted(times).clip(0, max(self.size - 1, 0))
         first, second = self._table[:, np.maximum(after - 1, 0)], self._table[:, after]
-        share = np.clip((times - first[0]) / np.maximum(second[0] - first[0], 1e-12), 0, 1)
+        share = np.clip((times - first[0]) / np.maximum(second[0] - first[0], 1e-12), 0, most)
         return first[1:].T, second[1:].T, share[:, None]
 
 
@@ -92,7 +103,9 @@ class BoatReading:
 
 
 class BoatFeed:
-    def __init__(self, design: Design, keeps: float) -> None:
+    def __init__(self, design: Design, keeps: float, is_traffic: bool) -> None:
+        # Traffic is told of less often than the picture moves, so it is carried on a little past its last place.
+        self.is_traffic, self._lead = is_traffic, 2.0 if is_traffic else 1.0
         self.design, self._names = design, [servo.name for servo in design.servos]
         self.motions, self.actuators = Series(13, keeps), Series(len(self._names), keeps)
         self.orders, self.contact = Changes([0.0] * len(self._names), keeps), Changes({}, keeps)
@@ -118,7 +131,7 @@ class BoatFeed:
         ).tolist()
 
     def motions_at(self, times: Array) -> Array:
-        first, second, share = self.motions.between(times)
+        first, second, share = self.motions.between(times, self._lead)
         second[:, 3:7] *= np.where((first[:, 3:7] * second[:, 3:7]).sum(axis=1, keepdims=True) < 0, -1, 1)
         motions = first + share * (second - first)
         motions[:, 3:7] /= np.linalg.norm(motions[:, 3:7], axis=1, keepdims=True)
@@ -146,22 +159,31 @@ class Feed:
         self.low_water = self._sea.low_water
         self._catalogue = Catalogue(scenario, self.world)
         self.obstacle_changes, self.obstacle_places = Changes(self._catalogue.changes, keeps), Changes({}, keeps / 100)
-        self.boats = {name: BoatFeed(design, keeps) for name, design in load_designs(scenario).items()}
+        connected = set(scenario.connected)
+        self.boats = {
+            name: BoatFeed(design, keeps if name in connected else keeps / 10, name not in connected)
+            for name, design in load_designs(scenario).items()
+        }
+        self.verdict = Changes(None, keeps)
         self.conditions = Changes(Conditions.at_start(scenario), keeps)
         self.start, self.end = math.inf, 0.0
+        self._near: tuple[str, int, list[str]] = "", 0, []
 
         # Each takes the clock when the message came, and the message.
         self.handlers: dict[str, Callable[[float, Any], None]] = {
             "/sim/conditions": self._on_conditions,
             "/sim/events": self._on_event,
+            "/sim/checks": self._on_verdict,
             "/sim/obstacles": self._on_obstacles,
             "/sim/obstacle_places": lambda clock, message: self.obstacle_places.add(
                 clock, model_of(ObstaclePlaces, message).places
             ),
         }
-        for name, boat in self.boats.items():
+        if len(connected) < len(self.boats):
+            self.handlers["/sim/fleet"] = self._on_fleet
+        for name in scenario.connected:
             for topic in ("odom_ned", "joint_states", "joint_orders", "control/source", "control/mode"):
-                self.handlers[f"/{name}/{topic}"] = partial(self._on_boat, boat, topic)
+                self.handlers[f"/{name}/{topic}"] = partial(self._on_boat, self.boats[name], topic)
 
     @property
     def is_ready(self) -> bool:
@@ -177,6 +199,30 @@ class Feed:
             boat.orders.add(min(seconds_of(message.header.stamp), clock), boat.joints_of(message))
         else:
             (boat.source if topic == "control/source" else boat.mode).add(clock, message.data)
+
+    def _on_fleet(self, _: float, message: Any) -> None:
+        time, motions = fleet_of(message, len(self.boats))
+        for boat, motion in zip(self.boats.values(), motions, strict=True):
+            if boat.is_traffic:
+                boat.add_motion(time, motion)
+        if not self.scenario.connected:
+            self.start, self.end = min(self.start, time), time
+
+    def _on_verdict(self, clock: float, message: Any) -> None:
+        try:
+            self.verdict.add(clock, _verdicts().validate_json(message.data))
+        except ValidationError:
+            raise CommandError("It is not a verdict.") from None
+
+    def nearest(self, name: str, clock: float) -> list[str]:
+        """That vessel, and those around it."""
+        if len(self.boats) <= _MOST_NEAR:
+            return list(self.boats)
+        if self._near[:2] != (name, int(clock)):
+            places = {other: boat.motions.last_by(clock)[:2] for other, boat in self.boats.items()}
+            names = sorted(places, key=lambda other: (other != name, math.dist(places[other], places[name])))
+            self._near = name, int(clock), names[:_MOST_NEAR]
+        return self._near[2]
 
     def _on_conditions(self, _: float, message: Any) -> None:
         conditions = model_of(Conditions, message)

@@ -9,12 +9,13 @@ from usv_sim.physics.attitude import angles_from
 from usv_sim.physics.layout import Array
 from usv_sim.viewer.feed import Feed
 from usv_sim.viewer.instruments import PANEL, WIDTH, Canvas
+from usv_sim.world.marks import check_marks
 
 _LEVELS = [-20, -10, -5, -2, 0]
 _COLORS = np.array(
     [(226, 240, 249), (203, 227, 243), (173, 211, 236), (137, 191, 226), (96, 165, 212), (222, 209, 160)], np.uint8
 )
-_SPAN = 130  # lengths of the boat
+_SPAN, _DRILL_SPAN = 130, 50  # lengths of the boat
 
 
 class Minimap:
@@ -25,7 +26,8 @@ class Minimap:
 
     def picture(self, name: str, clock: float, motions: dict[str, Array], zoom: float) -> Image.Image:
         feed, world, boat = self._feed, self._feed.world, self._feed.boats[name]
-        canvas, span = Canvas(WIDTH, WIDTH, zoom), _SPAN * boat.design.spec.length
+        canvas = Canvas(WIDTH, WIDTH, zoom)
+        span = (_DRILL_SPAN if feed.scenario.checks else _SPAN) * boat.design.spec.length
         pixels = canvas.image.width
         # The sheet moves in jumps, so that the ground is seldom drawn and the boat is seen to cross it.
         middle = np.round(motions[name][:2] / (span / 4)) * span / 4
@@ -47,6 +49,8 @@ class Minimap:
                 ):
                     outline = place(item.outline())
                     draw.line(outline + outline[:2], item.color, 2)
+            for line, color in check_marks(feed.scenario, world):
+                draw.line(place(line), color, 2)
         canvas.image.paste(self._ground)
 
         if (route := world.route_of(feed.scenario.vessels[name])).size:

@@ -53,6 +53,8 @@ class Photographer:
         self.feed.conditions.add(time, self._sim.sea.conditions)
         self.feed.obstacle_changes.add(time, self._sim.obstacles.catalogue.changes)
         self.feed.obstacle_places.add(time, self._sim.obstacles.displaced())
+        if self._sim.scenario.checks:
+            self.feed.verdict.add(time, self._sim.verdict(final=False))
         for name, authority in self._authorities.items():
             boat, feed = authority.boat, self.feed.boats[name]
             feed.actuators.add(time, list(boat.actuators.values()))

@@ -20,6 +20,7 @@ from usv_sim.viewer.feed import BoatReading, Feed
 from usv_sim.viewer.instruments import Banner, Helm, Keys, Navigation, Timeline
 from usv_sim.viewer.minimap import Minimap
 from usv_sim.viewer.obstacles import ObstacleLayer
+from usv_sim.viewer.scoreboard import Scoreboard
 from usv_sim.viewer.window import Window
 
 
@@ -56,13 +57,15 @@ class Viewer:
     ) -> None:
         """With `detail` at auto, it tries the finer picture if the plain one is smooth, and keeps it if that is too."""
         self.feed, self.window, self.camera = feed, window, Camera()
-        self.name = next(iter(feed.boats))  # the one followed
+        self.name = feed.scenario.own_vessel  # the one followed
         self.notice = self.sticks = ""
         self.timeline: Timeline | None = None
         self.is_open = True
         self.work_time = 0.0  # s that the last frame took us, drawing aside
         self._keys, self._shows_keys, self._shows_water = keys + VIEW_KEYS if keys else (), True, True
-        self._pictures = {id(boat.design): BoatPicture(boat.design) for boat in feed.boats.values()}
+        designs = {id(boat.design): boat.design for boat in feed.boats.values()}
+        self._pictures = {key: BoatPicture(design) for key, design in designs.items()}
+        self._drawn: set[str] = set()
         self._minimap, self._obstacles = Minimap(feed), ObstacleLayer(feed, window)
         self._panels: dict[str, tuple[Any, Any]] = {}
         self._last_clock, self._next_panel, self._panel_due = math.inf, 0, 0.0
@@ -130,8 +133,9 @@ class Viewer:
         """Returns their marks on the water."""
         nearest = sorted(readings, key=lambda name: math.dist(readings[name].motion[:2], view.eye[:2]))
         discs = []
-        for name in nearest[_MOST_BOATS:]:
+        for name in self._drawn.difference(nearest[:_MOST_BOATS]):
             self.window.remove(f"boat {name}")
+        self._drawn = set(nearest[:_MOST_BOATS])
         for name in nearest[:_MOST_BOATS]:
             boat, reading = self.feed.boats[name], readings[name]
             solid = self._pictures[id(boat.design)].pose(reading.motion, reading.actuators, elapsed)
@@ -155,6 +159,7 @@ class Viewer:
             "chart": (lambda: (self.name, clock), (1, 1)),
             "banner": (lambda: Banner.of(reading, self.notice), (0.5, 0)),
             "keys": (lambda: Keys(keys) if self._keys else None, (1, 0)),
+            "scoreboard": (lambda: Scoreboard.of(feed.verdict.at(clock)[0], feed.scenario.description), (0, 0.4)),
             "timeline": (lambda: self.timeline, (0.5, 1)),
         }
         # They take turns, so that no one frame has to draw them all.
@@ -183,7 +188,7 @@ class Viewer:
         began, window = time.perf_counter(), self.window
         elapsed, self._last_clock = clock - self._last_clock, clock
         sea, sim_time = self.feed.sea_at(clock)
-        readings = {name: boat.at(clock) for name, boat in self.feed.boats.items()}
+        readings = {name: self.feed.boats[name].at(clock) for name in self.feed.nearest(self.name, clock)}
         design = self.feed.boats[self.name].design
         view = self.camera.view(design, readings[self.name].motion, sea, sim_time, elapsed)
 

@@ -32,6 +32,7 @@ class Track:
     points: Any
     route: Any = field(default_factory=list)
     contacts: Any = field(default_factory=list)
+    color: str | None = None  # for one of many, which is drawn thin
 
 
 def _window(world: World, tracks: Sequence[Track]) -> tuple[float, float, float, float]:
@@ -68,12 +69,25 @@ def _draw_ground(figure: Figure, axes: Any, world: World, window: tuple[float, f
 
 
 def draw_chart(
-    world: World, path: Path, tracks: Sequence[Track] = (), obstacles: Iterable[Placed] | None = None
+    world: World,
+    path: Path,
+    tracks: Sequence[Track] = (),
+    obstacles: Iterable[Placed] | None = None,
+    marks: Sequence[tuple[Array, str]] = (),
 ) -> None:
     """The obstacles are the world's own unless others are given."""
+    try:
+        chart_of(world, tracks, obstacles, marks).savefig(path)
+    except (OSError, ValueError) as error:
+        raise ConfigError(f"The chart cannot be written to {path}: {error}") from None
+
+
+def chart_of(
+    world: World, tracks: Sequence[Track], obstacles: Iterable[Placed] | None, marks: Sequence[tuple[Array, str]]
+) -> Figure:
     figure = Figure(figsize=(10, 8.8), dpi=110, layout="constrained")
     axes = figure.subplots()
-    window = _window(world, tracks)
+    window = _window(world, [*tracks, *(Track("", line) for line, _ in marks)])
     if world.endless:
         axes.set_facecolor("#e3f1fa")
     else:
@@ -85,10 +99,15 @@ def draw_chart(
     axes.add_collection(
         PolyCollection(outlines, facecolors=fills, edgecolors=colors, linewidths=2.5, joinstyle="round", zorder=3)
     )
+    for line, color in marks:
+        axes.plot(*line.T[::-1], "--", color=color, linewidth=1.4, zorder=4)
     for number, track in enumerate(tracks):
-        color, named = _TRACK_COLORS[number % len(_TRACK_COLORS)], number < _NAMED_TRACKS
+        color, named = (
+            track.color or _TRACK_COLORS[number % len(_TRACK_COLORS)],
+            track.name and (track.color or number < _NAMED_TRACKS),
+        )
         north, east = np.reshape(track.points, (-1, 2)).T
-        axes.plot(east, north, color=color, linewidth=1.8, label=track.name if named else None)
+        axes.plot(east, north, color=color, linewidth=0.8 if track.color else 1.8, label=track.name if named else None)
         axes.plot(east[:1], north[:1], "o", color=color)
         for points, style, what in ((track.route, "+:", "route"), (track.contacts, "x", "contact")):
             if len(points):
@@ -111,7 +130,4 @@ def draw_chart(
     axes.grid(alpha=0.25)
     if world.spec.credit:
         figure.supxlabel(world.spec.credit[:160], fontsize=8, parse_math=False)
-    try:
-        figure.savefig(path)
-    except (OSError, ValueError) as error:
-        raise ConfigError(f"The chart cannot be written to {path}: {error}") from None
+    return figure

@@ -52,4 +52,3 @@ class Coast:
 
         field = read_forecast(self._scenario.folder / path, kind, self._full_size, self._scenario.start_time)
         return field.scaled(self._scale, 0.5, 0.5)
-

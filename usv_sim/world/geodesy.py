@@ -39,7 +39,9 @@ class Geodesy:
     def centre_offset(self) -> Array:
         """The origin, in those axes."""
         up = -self.axes[2]
-        return up * (1, 1, 1 - _ECCENTRICITY_SQUARED) * _EQUATOR_RADIUS / math.sqrt(1 - _ECCENTRICITY_SQUARED * up[2] ** 2)
+        return (
+            up * (1, 1, 1 - _ECCENTRICITY_SQUARED) * _EQUATOR_RADIUS / math.sqrt(1 - _ECCENTRICITY_SQUARED * up[2] ** 2)
+        )
 
     def to_local(self, latitude: Any, longitude: Any) -> tuple[Any, Any]:
         """North and east, in metres."""

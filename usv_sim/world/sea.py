@@ -1,7 +1,6 @@
 """The wind, current, tide and waves that some conditions give over a world."""
 
 import math
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,11 +14,7 @@ from usv_sim.physics.layout import GRAVITY, SCENE, WAVE_BLOCK, WAVES_PER_BLOCK, 
 from usv_sim.physics.sea import surface_many
 from usv_sim.physics.weather import air_and_water
 from usv_sim.world.coast import Coast
-from usv_sim.world.fields import Field, Pool
-from usv_sim.world.flow import FlowSolver
-from usv_sim.world.shelter import Shelter
-from usv_sim.world.tide import TideCurve
-from usv_sim.world.world import World
+from usv_sim.world.fields import Pool
 
 SHORE_DEPTH = 0.5  # m
 
@@ -34,6 +29,8 @@ class Sea:
 
     One that is only looked at, `with_current=False`, spares the flow's solve and has the offshore current everywhere.
     """
+
+    _coast: Coast
 
     def __init__(self, scenario: Scenario, with_current: bool = True, like: "Sea | None" = None) -> None:
         """It shares the coast of `like`, if that is the same."""
