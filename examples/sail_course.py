@@ -4,6 +4,7 @@ It imports nothing of usv_sim. It answers a period only when it has that period'
 """
 
 import math
+from contextlib import suppress
 
 import numpy as np
 import rclpy
@@ -67,7 +68,5 @@ class Skipper(Node):
 
 if __name__ == "__main__":
     rclpy.init()
-    try:
+    with suppress(KeyboardInterrupt, ExternalShutdownException):
         rclpy.spin(Skipper())
-    except (KeyboardInterrupt, ExternalShutdownException):
-        pass

@@ -15,24 +15,33 @@ ARGUMENTS = {
     "viewer": ("false", "Open the viewer"),
     "joy": ("false", "Start the gamepad driver"),
     "profile": ("game_controller", "The layout of a pad that another driver publishes"),
-    "speed": ("1", "Simulated seconds per second, or max"),
+    "speed": ("auto", "Simulated seconds per second, or max; auto is max in lockstep, and otherwise 1"),
+    "sync": ("auto", "lockstep; paced, which starts once a stack has connected; free; or auto, as the scenario says"),
     "seed": ("-1", "Replaces the scenario's seed, unless it is -1"),
     "record": ("", "A new folder to write a rosbag2 to"),
+    "finish": ("false", "Shut down when the run ends, and fail unless its checks pass"),
 }
+
+
+def shut_down(event, context):
+    if event.returncode and not context.is_shutdown:
+        # An exception is the only way to give `ros2 launch` an exit status.
+        raise RuntimeError("a check failed" if event.returncode == 1 else "the simulation ended in an error")
+    return [Shutdown(reason="the simulation ended")]
 
 
 def nodes(context):
     given = {name: LaunchConfiguration(name).perform(context) for name in ARGUMENTS}
     seed = int(given["seed"]) if given["seed"].isdigit() else -1
     read_scenario(given["scenario"], **({} if given["seed"] == "-1" else {"seed": given["seed"]}))  # fail here, once
-    switches = {name: IfCondition(given[name]).evaluate(context) for name in ("viewer", "joy")}
+    switches = {name: IfCondition(given[name]).evaluate(context) for name in ("viewer", "joy", "finish")}
     return [
         Node(
             package="usv_sim",
             executable=plan.name,
             parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in plan.parameters.items()}],
             output="screen",
-            on_exit=Shutdown(reason="dynamics ended") if plan.name == "dynamics" else None,
+            on_exit=shut_down if plan.name == "dynamics" else None,
         )
         for plan in plan_nodes(**given | switches | {"seed": seed})
     ]

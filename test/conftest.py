@@ -24,9 +24,9 @@ def pytest_sessionstart():
 
 @pytest.fixture
 def graph(tmp_path):
-    from ros_support import open_graph
+    from ros_support import NodeGraph
 
-    with open_graph(tmp_path) as graph:
+    with NodeGraph.open(tmp_path) as graph:
         yield graph
 
 

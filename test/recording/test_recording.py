@@ -1,3 +1,4 @@
+import os
 import resource
 import shutil
 import signal
@@ -73,7 +74,7 @@ def test_a_full_disk_ends_the_recording_but_not_the_run_and_what_was_saved_opens
     result = subprocess.run(
         [sys.executable, "-m", "usv_sim", "run", scenario, "--duration", "200", "--speed", "40", "--record", "bag"],
         cwd=graph.folder,
-        env=graph.env,
+        env=os.environ | {"ROS_DOMAIN_ID": str(graph.domain)},
         capture_output=True,
         text=True,
         check=False,

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from usv_sim.cli import replay, run, trial, vessel, world
+from usv_sim.cli import check, replay, run, trial, vessel, world
 from usv_sim.errors import UsvSimError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(run.run)
+app.command()(check.check)
 app.command()(replay.replay)
 app.command()(trial.trial)
 app.add_typer(vessel.app, name="vessel")

@@ -20,24 +20,30 @@ def with_value(data: Any, key: str, value: Any) -> Any:
             if not part.isdecimal() or int(part) >= len(holder):
                 raise ConfigError(f"In '{key}', '{part}' should number one of {len(holder)} items, from 0.")
             return [put(item, rest) if i == int(part) else item for i, item in enumerate(holder)]
+        if (
+            len(rest) == len(path) - 4
+            and [path[0].lower(), path[2].lower()] == ["vessels", "model"]
+            and not isinstance(holder, dict)
+        ):
+            holder = {"base": holder or "patrol"}  # so that one figure of a vessel's file can be changed
         if holder is not None and not isinstance(holder, dict):
             raise ConfigError(f"In '{key}', what comes before '{part}' is {holder!r}, which has no keys.")
         holder = holder or {}
         written = part if part in holder else next((k for k in holder if str(k).lower() == part.lower()), part)
         return holder | {written: put(holder.get(written), rest)}
 
-    parts = key.split(".")
+    path = key.split(".")
     names = next((names for section, names in data.items() if str(section).lower() == "vessels"), None)
     # A slip would otherwise add a vessel, and leave the one that was meant as it is.
     if (
-        parts[0].lower() == "vessels"
+        path[0].lower() == "vessels"
         and isinstance(names, dict)
-        and parts[1].lower() not in map(str.lower, map(str, names))
+        and path[1].lower() not in map(str.lower, map(str, names))
     ):
         raise ConfigError(
-            f"'{key}' names the vessel '{parts[1]}', but there is only {', '.join(map(str, names))[:200]}."
+            f"'{key}' names the vessel '{path[1]}', but there is only {', '.join(map(str, names))[:200]}."
         )
-    return put(data, parts)
+    return put(data, path)
 
 
 def split_setting(text: str) -> tuple[str, str]:

@@ -20,6 +20,7 @@ from usv_sim.config.tide import Tide
 from usv_sim.config.vessel import Payload
 from usv_sim.config.weather import Change, Weather
 from usv_sim.config.world import Origin
+from usv_sim.errors import ConfigError
 
 MAX_VESSELS = 10_000
 VRX_ORIGIN = {"lat": -33.724223, "lon": 150.679736}  # Sydney
@@ -132,6 +133,15 @@ class Scenario(Section):
     def own_vessel(self) -> str:
         """The one that a check or a fault is about, unless it names another."""
         return next((name for name, entry in self.vessels.items() if not entry.traffic), next(iter(self.vessels)))
+
+    def put_on_trial(self, has_pilot: bool) -> None:
+        """With no other pilot, the demo routes are sailed. With one, no route may do a judged vessel's work for it."""
+        if not self.checks:
+            raise ConfigError(f"{self.label} has no checks, so there is nothing to pass or fail.")
+        judged = {check.vessel or self.own_vessel for check in self.checks}
+        for name, entry in self.vessels.items():
+            if entry.route and not entry.traffic:
+                entry.route.demo = has_pilot and (name in judged or entry.route.demo)
 
     def frame_prefix(self, name: str) -> str:
         prefix = self.vessels[name].frame_prefix

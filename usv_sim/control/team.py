@@ -13,11 +13,10 @@ from usv_sim.physics.layout import Array
 
 SIZE, ARRIVED, HAS_EVENTS, IS_ABANDONED = range(4)  # the integers of a team
 
-_let_others_run = types.ExternalFunction("sched_yield", types.int32())
+_let_others_run: Any = types.ExternalFunction("sched_yield", types.int32())
 
 
-@intrinsic
-def _add_atomically(_: Any, team: Any, index: Any, amount: Any) -> Any:
+def _atomic_add(_: Any, team: Any, index: Any, amount: Any) -> Any:
     """Returns what was there before."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -27,12 +26,15 @@ def _add_atomically(_: Any, team: Any, index: Any, amount: Any) -> Any:
     return types.int64(team, types.int64, types.int64), build
 
 
+_add_atomically: Any = intrinsic(_atomic_add)
+
+
 @kernel
 def meet(team: Array, size: int, meeting: int) -> bool:
     """Wait until every member has come to this meeting; the first is 1. Returns False if one never will."""
     if size > 1:
         _add_atomically(team, ARRIVED, 1)
-        while _add_atomically(team, ARRIVED, 0) < size * meeting:  # type: ignore[call-arg]
+        while _add_atomically(team, ARRIVED, 0) < size * meeting:
             if team[IS_ABANDONED]:
                 return False
             _let_others_run()

@@ -53,6 +53,8 @@ class Dynamics(SimNode):
         record = self.parameter("record", "", "A folder to write a rosbag2 recording to")
         if record and self._rewinds:
             raise ConfigError("A recording's clock cannot go back: use either record or rewind_clock.")
+        if self.finishes:
+            scenario.put_on_trial(has_pilot=self.sync != "free")
         self.sim = sim = Simulation(scenario)
         self.end_step = math.inf  # the clock stops here
         self.after_period: list[Callable[[], None]] = []
@@ -95,8 +97,9 @@ class Dynamics(SimNode):
     def _listen_for_commands(self) -> None:
         sim, shots = self.sim, self._broadcast.shots
         self._lockstep = lockstep = Lockstep(self, sim.scenario, shots) if self.sync == "lockstep" else None
+        is_vrx = sim.scenario.preset == "vrx"
         commands = {
-            name: VesselInputs(authority, partial(self._take, self._broadcast.vessels[name]), self.warn).commands
+            name: VesselInputs(authority, partial(self._take, self._broadcast.vessels[name]), self.warn, is_vrx).commands
             for name, authority in self.authorities.items()
         }
         self._take(None, String, "/environment/edits", lambda edit: sim.set_weather(**json_of(edit)), LATCHED)

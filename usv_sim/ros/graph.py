@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SCENARIO = "harbor_tour"
 MAX_CONNECTED = 100  # vessels with topics
+READY = "usv_sim is ready."
 SYNCS = ("auto", "lockstep", "paced", "free")
 
 # Each of these can send DDS traffic off the machine, whatever the discovery range is.
@@ -67,12 +68,19 @@ def plan_nodes(
     return nodes + [NodePlan("gamepad", {})] * joy + [NodePlan("viewer", shared)] * viewer
 
 
+def on_this_machine() -> dict[str, str | None]:
+    """The changes to the environment with which ROS, once started, finds no node elsewhere. None is to remove one."""
+    changes: dict[str, str | None] = {
+        name: None for name in os.environ if name in _WAYS_OUT or name.startswith(_MIDDLEWARE_SETTINGS)
+    }
+    changes["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    changes["SKIP_DEFAULT_XML"] = "1"  # a Fast DDS profile in the working folder
+    return changes | ({"ROS_LOCALHOST_ONLY": "1"} if os.environ.get("ROS_DISTRO") == "humble" else {})
+
+
 def stay_on_this_machine() -> None:
-    """Set this process's environment so that ROS, once started, finds no node elsewhere."""
-    for name in list(os.environ):
-        if name in _WAYS_OUT or name.startswith(_MIDDLEWARE_SETTINGS):
+    for name, value in on_this_machine().items():
+        if value is None:
             del os.environ[name]
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    os.environ["SKIP_DEFAULT_XML"] = "1"  # a Fast DDS profile in the working folder
-    if os.environ.get("ROS_DISTRO") == "humble":
-        os.environ["ROS_LOCALHOST_ONLY"] = "1"
+        else:
+            os.environ[name] = value

@@ -25,6 +25,10 @@ from usv_sim.ros.waiter import Waiter
 _WARNING_PERIOD = 1.0  # s, for each topic
 
 
+def input_is_closed() -> bool:
+    return bool(select.select([sys.stdin], [], [], 0)[0])
+
+
 class SimNode(Node):
     def __init__(self, name: str, parameters: dict[str, Any] | None = None) -> None:
         overrides = [Parameter(key, value=value) for key, value in (parameters or {}).items()]
@@ -48,7 +52,7 @@ class SimNode(Node):
         self._is_attached = self.parameter("attached", False, "End when standard input closes")
 
     def is_orphaned(self) -> bool:
-        return bool(self._is_attached and select.select([sys.stdin], [], [], 0)[0])
+        return self._is_attached and input_is_closed()
 
     def warn(self, topic: str, problem: str) -> None:
         now, self.problems[topic] = time.monotonic(), problem
@@ -74,13 +78,13 @@ class Spinner:
         self._waiter: Waiter | None = None
         self.interrupted = threading.Event()
         self.nodes: list[Any] = []
-        self._is_starting = True
+        self.is_starting = True
 
     def interrupt(self, *_: Any) -> None:
         """While spinning, the callback under way is let finish. Start-up, which may be compiling, is cut short."""
         self.interrupted.set()
-        if self._is_starting:
-            self._is_starting = False
+        if self.is_starting:
+            self.is_starting = False
             raise KeyboardInterrupt
 
     def add(self, node: Any) -> Any:
@@ -104,40 +108,49 @@ class Spinner:
         self._waiter.wait(timeout)
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
-        self._is_starting = False
+        self.is_starting = False
         self.forget()
         while not self.interrupted.is_set() and not until():
             self.spin_once(0.1)
 
 
 @contextmanager
-def ros_session(arguments: list[str], domain: int | None = None) -> Iterator[Spinner]:
-    # rclpy's own handlers end the context in the middle of whatever is publishing.
-    rclpy.init(args=arguments, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
+def ros_session(arguments: list[str]) -> Iterator[Spinner]:
     spinner = Spinner()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, spinner.interrupt)
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
     try:
+        for number, handler in usual.items():
+            if number == signal.SIGINT or handler != signal.SIG_IGN:
+                signal.signal(number, spinner.interrupt)
+        # rclpy's own handlers end the context in the middle of whatever is publishing.
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
         yield spinner
     finally:
+        spinner.is_starting = False
         spinner.forget()
         for node in spinner.nodes:
             node.destroy_node()
-        rclpy.shutdown()
+        rclpy.try_shutdown()
+        for number, handler in usual.items():
+            signal.signal(number, handler)
 
 
-def run_alone(make_node: Callable[[], SimNode], run: Callable[[Spinner, Any], None] | None = None) -> None:
-    """The `main` of a node."""
+@contextmanager
+def plain_errors() -> Iterator[None]:
     try:
-        with ros_session(sys.argv) as spinner:
-            node = spinner.add(make_node())
-            run(spinner, node) if run else spinner.spin()
+        yield
     except KeyboardInterrupt:
         pass
     except UsvSimError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+
+
+def run_alone(make_node: Callable[[], SimNode], run: Callable[[Spinner, Any], None] | None = None) -> None:
+    """The `main` of a node."""
+    with plain_errors(), ros_session(sys.argv) as spinner:
+        node = spinner.add(make_node())
+        run(spinner, node) if run else spinner.spin()
 
 
 def positive(name: str, value: Any, allow_zero: bool = False) -> float:

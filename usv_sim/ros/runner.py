@@ -9,13 +9,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from usv_sim.ros.graph import NodePlan
-from usv_sim.ros.node import Spinner, ros_session
+from usv_sim.ros.graph import READY, NodePlan
+from usv_sim.ros.node import Spinner, input_is_closed, plain_errors, ros_session
 
 if TYPE_CHECKING:
     from usv_sim.ros.dynamics import Dynamics
 
-_GRACE = 0.7  # s for a node to end by itself
+_GRACE = 3.0  # s for a node to end by itself
 
 
 @dataclass
@@ -50,6 +50,7 @@ def _own_process(plan: NodePlan) -> Iterator[subprocess.Popen[bytes]]:
     try:
         yield process
     finally:
+        process.terminate()
         try:
             process.communicate(timeout=_GRACE)
         except subprocess.TimeoutExpired:
@@ -70,3 +71,14 @@ def start_graph(plans: list[NodePlan]) -> Iterator[Graph]:
                 module = importlib.import_module(f"usv_sim.ros.{plan.name}")
                 spinner.add(getattr(module, plan.name.title())(plan.parameters))
         yield Graph(spinner, spinner.nodes[0], apart.get("viewer"))
+
+
+def main() -> None:
+    """Run the plans that the argument lists, as JSON, until standard input closes."""
+    with plain_errors(), start_graph([NodePlan(*plan) for plan in json.loads(sys.argv[1])]) as graph:
+        print(READY, flush=True)
+        graph.spinner.spin(input_is_closed)
+
+
+if __name__ == "__main__":
+    main()

@@ -38,7 +38,7 @@ def _place_of(header: Header, pose: Pose, with_heading: bool = True) -> tuple[fl
 
 
 class VesselInputs:
-    def __init__(self, authority: Authority, listen: Listen, warn: Callable[[str, str], None]) -> None:
+    def __init__(self, authority: Authority, listen: Listen, warn: Callable[[str, str], None], is_vrx: bool) -> None:
         self._authority, self._boat, self._warn = authority, authority.boat, warn
         topics: list[tuple[type, str, Callable[[Any], None]]] = [
             (Float64, "cmd/throttle", lambda message: authority.helm(throttle=message.data)),
@@ -56,8 +56,9 @@ class VesselInputs:
                 topics.append((Float64, f"thrusters/{name}/pos", partial(self._on_angle, f"{name}_angle")))
         self.commands = [f"/{self._boat.name}/{topic}" for _, topic, _ in topics]
         for (kind, _, handle), topic in zip(topics, self.commands, strict=True):
-            listen(kind, topic, handle, COMMANDS)
-        listen(PoseWithCovarianceStamped, f"/{self._boat.name}/set_pose", self._on_pose, COMMANDS)
+            # What is sent only once must not be lost. A VRX controller need not repeat anything.
+            listen(kind, topic, handle, STREAM if is_vrx or kind in (PoseStamped, Path) else COMMANDS)
+        listen(PoseWithCovarianceStamped, f"/{self._boat.name}/set_pose", self._on_pose, STREAM)
         listen(String, f"/{self._boat.name}/teleop/command", self._on_operator, STREAM)
 
     def _actuate(self, orders: dict[str, float]) -> None:

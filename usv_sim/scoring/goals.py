@@ -26,7 +26,7 @@ def _distances(motions: Array, place: Array) -> Array:
 class Goal(Scorer):
     """Marks that are to be met in order."""
 
-    unit = "m"
+    unit, sign = "m", -1.0
     _marks: Array
 
     @property
@@ -44,6 +44,7 @@ class Goal(Scorer):
         progress = self.progress
         while not self.done:
             distances, meets = self._approach(self._marks[progress.get("met", 0)], first, motions)
+            self._tell(first, distances[: meets.argmax() + 1] if meets.any() else distances)
             if not meets.any():
                 if distances[i := int(distances.argmin())] < progress.get("closest", math.inf):
                     progress.update(closest=float(distances[i]), closest_at=Moment.of(first, motions, i))

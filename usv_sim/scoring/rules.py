@@ -45,7 +45,6 @@ class NoContact(Scorer):
 
 class Limit(Scorer):
     what = ""
-    sign = 1.0  # -1 where the limit is a least
     limit: float
 
     def _values(self, first: int, motions: Array) -> Array:
@@ -55,7 +54,7 @@ class Limit(Scorer):
         return self.what
 
     def _look(self, first: int, motions: Array) -> None:
-        progress, values = self.progress, self._values(first, motions)
+        progress, values = self.progress, self._tell(first, self._values(first, motions))
         excess = self.sign * (values - self.limit)
         if excess[i := int(excess.argmax())] > progress.get("excess", -math.inf):
             progress.update(excess=float(excess[i]), value=float(values[i]), what=self._describe(i))

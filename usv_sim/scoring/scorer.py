@@ -1,6 +1,7 @@
 """What the scorers of all checks share."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +43,8 @@ class Scorer:
     """
 
     unit = ""
+    sign = 1.0  # -1 where less is worse
+    on_values: Callable[[int, Array], None] | None = None  # is given a step, and what was measured from there on
 
     def __init__(self, check: Any, name: str, course: Course) -> None:
         self.name, self.vessel = name, check.vessel or course.scenario.own_vessel
@@ -68,6 +71,11 @@ class Scorer:
 
     def _look(self, first: int, motions: Array) -> None:
         pass
+
+    def _tell(self, first: int, values: Array) -> Array:
+        if self.on_values:
+            self.on_values(first, values)
+        return values
 
     def hear(self, event: Any) -> None:
         """An event of its vessel, once the run up to it has been looked at."""

@@ -41,7 +41,7 @@ class StationKeeping(Score):
         self.places, self.headings_deg = self._places([self._written]), [self.check.heading_deg]
 
     def _look(self, first: int, motions: Array) -> None:
-        errors, last = self._pose_errors(motions, 0), Moment.of(first, motions, len(motions) - 1)
+        errors, last = self._tell(first, self._pose_errors(motions, 0)), Moment.of(first, motions, len(motions) - 1)
         self.progress["parts"], errors[0] = (float(errors[-1]),), self.progress.get("total", 0.0)
         if last.step > self.first_step:
             total = float(errors.cumsum()[-1])  # in order, so that it does not depend on where the stretches end

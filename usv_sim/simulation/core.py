@@ -3,6 +3,7 @@
 import math
 import os
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -80,10 +81,11 @@ class Core:
 
     def _advance_together(self, pool: ThreadPoolExecutor, arrays: Any, steps: int) -> int:
         members = self._team.copy()
+        share: Any = partial(advance, *arrays)
         helpers: list[Future[int]] = []
         try:
-            helpers += (pool.submit(advance, *arrays, members, member, steps) for member in range(1, self.threads))
-            return advance(*arrays, members, 0, steps)
+            helpers += (pool.submit(share, members, member, steps) for member in range(1, self.threads))
+            return share(members, 0, steps)
         except BaseException:  # Ctrl-C before our own share began: the others must not wait for it
             members[team.IS_ABANDONED] = True
             raise

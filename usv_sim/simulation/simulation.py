@@ -76,6 +76,7 @@ class Simulation:
         self._forecast = Forecast(scenario, self.sea)
         self.faults = Faults(scenario, designs, core)
         self._judge = Judge(scenario, self.world, designs, core.history, self.time_step)
+        self.scorers = self._judge.scorers
         self._parts: tuple[Any, ...] = core, self._forecast, self.obstacles, self.faults, self._judge
         catalogue = self.obstacles.catalogue
         rig = Rig(

@@ -31,11 +31,12 @@ def save_frame(feed: Feed, clock: float, path: Path, camera: str = "chase") -> N
 
 
 class Photographer:
-    """Call `sample` as the run goes, for the track and the wake."""
+    """Fills a feed straight from a simulation. Call `sample` as the run goes, or `sample_all` for a replay."""
 
-    def __init__(self, sim: Simulation, authorities: dict[str, Authority]) -> None:
+    def __init__(self, sim: Simulation, authorities: dict[str, Authority], keeps_all: bool = False) -> None:
         self._sim, self._authorities = sim, authorities
-        self.feed = Feed(sim.scenario)
+        self.feed = Feed(sim.scenario, keeps_all)
+        self.feed.start = sim.time
         sim.on_event.append(self._on_event)
         self.sample()
 
@@ -44,21 +45,25 @@ class Photographer:
             self.feed.boats[event.vessel].contact.add(event.time, dataclasses.asdict(event))
 
     def sample(self) -> None:
+        self.feed.end = self._sim.time
         for name, boat in self._sim.vessels.items():
             self.feed.boats[name].add_motion(self._sim.time, boat.state.motion)
 
-    def save(self, path: Path, camera: str = "chase") -> None:
+    def sample_all(self) -> None:
         self.sample()
-        time = self._sim.time
-        self.feed.conditions.add(time, self._sim.sea.conditions)
-        self.feed.obstacle_changes.add(time, self._sim.obstacles.catalogue.changes)
-        self.feed.obstacle_places.add(time, self._sim.obstacles.displaced())
-        if self._sim.scenario.checks:
-            self.feed.verdict.add(time, self._sim.verdict(final=False))
-        for name, authority in self._authorities.items():
-            boat, feed = authority.boat, self.feed.boats[name]
-            feed.actuators.add(time, list(boat.actuators.values()))
-            feed.orders.add(time, list(boat.orders.values()))
-            feed.source.add(time, authority.source)
-            feed.mode.add(time, authority.operator_mode or boat.mode)
-        save_frame(self.feed, time, path, camera)
+        sim, feed, time = self._sim, self.feed, self._sim.time
+        feed.conditions.add(time, sim.sea.conditions)
+        feed.obstacle_changes.add(time, sim.obstacles.catalogue.changes)
+        feed.obstacle_places.add(time, sim.obstacles.displaced())
+        if sim.scenario.checks:
+            feed.verdict.add(time, sim.verdict(final=False))
+        for name, boat in sim.vessels.items():
+            authority, its, route = self._authorities.get(name), feed.boats[name], sim.scenario.vessels[name].route
+            its.actuators.add(time, list(boat.actuators.values()))
+            its.orders.add(time, list(boat.orders.values()))
+            its.source.add(time, authority.source if authority else "route" if route and not route.demo else "stack")
+            its.mode.add(time, (authority and authority.operator_mode) or boat.mode)
+
+    def save(self, path: Path, camera: str = "chase") -> None:
+        self.sample_all()
+        save_frame(self.feed, self._sim.time, path, camera)

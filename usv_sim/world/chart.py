@@ -109,7 +109,10 @@ def chart_of(
         north, east = np.reshape(track.points, (-1, 2)).T
         axes.plot(east, north, color=color, linewidth=0.8 if track.color else 1.8, label=track.name if named else None)
         axes.plot(east[:1], north[:1], "o", color=color)
-        for points, style, what in ((track.route, "+:", "route"), (track.contacts, "x", "contact")):
+        for points, style, what in (
+            (track.route, "+:", "route"),
+            (track.contacts, "x", "where" if track.color else "contact"),
+        ):
             if len(points):
                 label = f"{track.name}: {what}" if named else None
                 axes.plot(
