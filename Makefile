@@ -27,7 +27,7 @@ run: libraries $(VENV)
 	$(BIN)/usv-sim run $(ARGS)
 
 test: test-libraries .venv/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -4,7 +4,7 @@ import sys
 
 from usv_sim.ros.graph import stay_on_this_machine
 
-PARTS = ("step", "commands", "worlds", "operator")
+PARTS = ("step", "commands", "ros", "sweep", "scaling", "worlds", "operator")
 SLOW_PARTS = ("soak",)  # only when named
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

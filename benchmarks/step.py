@@ -58,15 +58,18 @@ def control_loop():
     return (time.process_time() - began) * 10
 
 
-def fleet_time(size):
+def fleet_time(size, threads=1):
+    """Microseconds of wall time for a step of one vessel, and the end state."""
     vessels = {f"boat{i}": {"start": {"north": 100 * (i // 32), "east": 100 * (i % 32)}} for i in range(size)}
-    sim = Simulation.load({"weather": BREEZE | {"waves": WAVES}, "vessels": vessels})
-    for boat in sim.vessels.values():
-        circle(boat)
+    sim, times = Simulation.load({"weather": BREEZE | {"waves": WAVES}, "vessels": vessels}), []
+    sim.threads = threads
+    sim.fleet.helm(0.7, 0.3)
     sim.run(5)
-    began = time.process_time()
-    sim.step(1_000_000 // size)
-    return time.process_time() - began
+    for _ in range(5):
+        began = time.perf_counter()
+        sim.step(1_000_000 // size)
+        times.append(time.perf_counter() - began)
+    return statistics.median(times), sim.state_hash()
 
 
 def clutter(count):
@@ -117,5 +120,11 @@ def measure():
     ):
         yield case, f"{ours:.2f} µs, {peer[against] / ours:.1f} times MuJoCo", f"{target} times" if target else ""
     yield from coast_cost()
-    yield "each of 1,000 boats in waves, and one alone", f"{fleet_time(1000):.2f} µs, {fleet_time(1):.2f} µs", ""
-    yield "a Python loop of helm, step and state", f"{control_loop():.1f} µs", ""
+    (alone, _), (one, expected), (two, found) = fleet_time(1), fleet_time(1000), fleet_time(1000, 2)
+    yield "each of 1,000 boats in waves", f"{one:.2f} µs, {one / alone:.2f} times one alone", "1.3 times"
+    yield (
+        "the same on two threads",
+        f"{one / two:.2f} times as fast, {'same' if found == expected else 'OTHER'} result",
+        "1.7 times",
+    )
+    yield "a Python loop of helm, step and state", f"{control_loop():.1f} µs", "8 µs"

@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import subprocess
 
@@ -8,6 +9,9 @@ from usv_sim.ros.graph import stay_on_this_machine
 
 stay_on_this_machine()
 os.environ.pop("DISPLAY", None)  # a test that wants a screen starts its own
+
+if not importlib.util.find_spec("launch_testing"):
+    collect_ignore = ["ros/test_slalom_launch.py"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)

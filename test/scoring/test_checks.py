@@ -113,16 +113,16 @@ def test_roll_is_caught_at_its_peak_however_the_run_is_stepped(most, passed):
 
 def test_nothing_is_missed_between_long_steps(tmp_path):
     sliver = [at(50.9, -5), at(50.9, 5), at(50.95, 5), at(50.95, -5)]
-    world = make_world(tmp_path, lambda north, _: np.where(abs(north - 50.5) < 0.1, -1.0, -9.0), 260, 0.25)
+    world = make_world(tmp_path, lambda north, _: np.where(abs(north - 50.5) < 0.1, -7.0, -9.0), 260, 0.25)
     checks = (
         {"kind": "keep_out", "points": sliver},
         {"kind": "keep_out", **at(31), "radius": 0.05},
         {"kind": "reach", **at(71), "radius": 0.05},
-        {"kind": "clearance", "least": 4},
+        {"kind": "clearance", "least": 7.5},
     )
     sim = coast(*checks, step=1, world=world)
     sim.run()
-    assert [result.passed for result in sim.verdict().results] == [False, False, True, False], sim.verdict()
+    assert [result.passed for result in sim.verdict().results] == [False, False, True, False]
 
 
 def test_a_teleport_passes_no_gate_and_crosses_no_zone():

@@ -17,10 +17,6 @@ def test_a_users_tests_get_both_fixtures_in_parallel_and_leave_nothing(tmp_path)
         "pytest",
         "-n",
         "3",
-        "-p",
-        "no:launch_testing",
-        "-p",
-        "no:launch_ros",
         f"--basetemp={tmp_path}/tmp",
     ]
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}

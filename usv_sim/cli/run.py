@@ -46,13 +46,12 @@ def _sail(graph: "Graph", duration: float | None) -> "Logbook":
         return dynamics.has_ended
 
     dynamics.after_period.append(after_period)
-    began = time.monotonic()
     try:
         graph.spinner.spin(is_over)
     finally:
         status.close()
     logbook.sample(now=True)
-    print_summary(sim, logbook, time.monotonic() - began)
+    print_summary(sim, logbook, time.monotonic() - dynamics.started)
     return logbook
 
 

@@ -93,13 +93,16 @@ class Dynamics(SimNode):
         self.create_timer(diagnostics.PERIOD, lambda: self._diagnostics.publish(self.clock, self._speed, self.state))
         self._outlets.count()
         self._broadcast.publish()
+        self.started = time.monotonic()  # when the clock was let go
 
     def _listen_for_commands(self) -> None:
         sim, shots = self.sim, self._broadcast.shots
         self._lockstep = lockstep = Lockstep(self, sim.scenario, shots) if self.sync == "lockstep" else None
         is_vrx = sim.scenario.preset == "vrx"
         commands = {
-            name: VesselInputs(authority, partial(self._take, self._broadcast.vessels[name]), self.warn, is_vrx).commands
+            name: VesselInputs(
+                authority, partial(self._take, self._broadcast.vessels[name]), self.warn, is_vrx
+            ).commands
             for name, authority in self.authorities.items()
         }
         self._take(None, String, "/environment/edits", lambda edit: sim.set_weather(**json_of(edit)), LATCHED)
@@ -236,7 +239,7 @@ class Dynamics(SimNode):
         if self._lockstep:
             self._lockstep.refuse_unreliable()
         if handshake.is_done:
-            self._handshake = None
+            self._handshake, self.started = None, time.monotonic()
 
     def _tick(self) -> None:
         sim, now, lockstep = self.sim, time.monotonic(), self._lockstep

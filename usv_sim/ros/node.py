@@ -115,7 +115,7 @@ class Spinner:
 
 
 @contextmanager
-def ros_session(arguments: list[str]) -> Iterator[Spinner]:
+def ros_session(arguments: list[str], domain: int | None = None) -> Iterator[Spinner]:
     spinner = Spinner()
     usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
     try:
@@ -123,7 +123,7 @@ def ros_session(arguments: list[str]) -> Iterator[Spinner]:
             if number == signal.SIGINT or handler != signal.SIG_IGN:
                 signal.signal(number, spinner.interrupt)
         # rclpy's own handlers end the context in the middle of whatever is publishing.
-        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(args=arguments, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
         yield spinner
     finally:
         spinner.is_starting = False

@@ -5,7 +5,7 @@ import unittest
 
 import pytest
 from ament_index_python import get_package_share_directory
-from launch.actions import IncludeLaunchDescription
+from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
 from launch.launch_description_sources import AnyLaunchDescriptionSource
 from launch_testing import post_shutdown_test
 from launch_testing.actions import ReadyToTest
@@ -19,7 +19,9 @@ def generate_test_description():
     check = AnyLaunchDescriptionSource(os.path.join(get_package_share_directory("usv_sim"), "launch/check.launch.py"))
     # To try your own stack in place of the autopilot, add its nodes below, and "sync": "paced" here.
     arguments = {"scenario": "slalom", "speed": "max"}
-    return LaunchDescription([IncludeLaunchDescription(check, launch_arguments=arguments.items()), ReadyToTest()])
+    loopback = SetEnvironmentVariable("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    run = IncludeLaunchDescription(check, launch_arguments=arguments.items())
+    return LaunchDescription([loopback, run, ReadyToTest()])
 
 
 class TestTheRun(unittest.TestCase):
