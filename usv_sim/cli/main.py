@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from usv_sim.cli import check, replay, run, trial, vessel, world
+from usv_sim.cli import check, replay, run, schema, trial, vessel, world
 from usv_sim.errors import UsvSimError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.command()(run.run)
 app.command()(check.check)
 app.command()(replay.replay)
 app.command()(trial.trial)
+app.command()(schema.schema)
 app.add_typer(vessel.app, name="vessel")
 app.add_typer(world.app, name="world")
 

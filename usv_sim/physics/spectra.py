@@ -2,12 +2,13 @@
 
 import math
 import zlib
+from functools import lru_cache
 
 import numpy as np
 
 from usv_sim.physics.layout import GRAVITY, GUSTS, WAVE_BLOCK, WAVES_PER_BLOCK, Array, blank
 
-GUST_BAND = (1 / 600, 0.5)  # Hz
+_GUST_EDGES = np.geomspace(1 / 600, 0.5, GUSTS + 1)  # Hz
 ACROSS_GUST_SHARE = 0.75  # of the along-wind standard deviation
 
 
@@ -23,15 +24,26 @@ def jonswap(relative_frequency: Array, peakedness: float) -> Array:
     return x**-5 * np.exp(-1.25 * x**-4) * peakedness ** np.exp(-((x - 1) ** 2) / (2 * width**2))
 
 
-def _quantiles(values: Array, density: Array, shares: Array) -> Array:
+def _cumulative(values: Array, density: Array) -> tuple[Array, Array]:
     total = np.cumsum(density)
-    return np.interp(shares, (total - density / 2) / total[-1], values)
+    return (total - density / 2) / total[-1], values
+
+
+@lru_cache(16)
+def _frequencies(peakedness: float) -> tuple[Array, Array]:
+    relative = np.linspace(0.5, 3.0, 1000)
+    return _cumulative(relative, jonswap(relative, peakedness))
+
+
+@lru_cache(16)
+def _directions(spreading: float) -> tuple[Array, Array]:
+    offsets = np.linspace(-math.pi, math.pi, 1441)
+    return _cumulative(offsets, np.cos(offsets / 2) ** (2 * spreading) + 1e-12)
 
 
 def spread(spreading: float, shares: Array) -> Array:
     """The angles from the mean direction below which these shares of a cos-2s sea's energy lie."""
-    offsets = np.linspace(-math.pi, math.pi, 1441)
-    return _quantiles(offsets, np.cos(offsets / 2) ** (2 * spreading) + 1e-12, shares)
+    return np.interp(shares, *_directions(spreading))
 
 
 def irregular_sea(
@@ -43,9 +55,8 @@ def irregular_sea(
     drawn inside its bin, so the sea never repeats.
     """
     random = random_stream(seed, "waves")
-    relative = np.linspace(0.5, 3.0, 1000)
     shares = (np.arange(count) + random.uniform(0.2, 0.8, count)) / count
-    omega = _quantiles(relative, jonswap(relative, peakedness), shares) * math.tau / period
+    omega = np.interp(shares, *_frequencies(peakedness)) * math.tau / period
     # Golden-ratio steps give every band of frequencies the whole fan of directions.
     shares = (random.uniform() + np.arange(count) * (math.sqrt(5) - 1) / 2) % 1
     direction = bearing + spread(spreading, shares)
@@ -75,7 +86,7 @@ def wave_blocks(amplitude: Array, omega: Array, direction: Array, phase: Array) 
     }
     blocks = blank(WAVE_BLOCK, math.ceil(omega.size / WAVES_PER_BLOCK))
     for name, values in fields.items():
-        blocks[name] = np.pad(values, (0, -omega.size % WAVES_PER_BLOCK)).reshape(-1, WAVES_PER_BLOCK)
+        blocks[name].flat[: omega.size] = values
     return blocks
 
 
@@ -88,7 +99,7 @@ def npd(frequency: Array, speed: float) -> Array:
 def gusts(speed: float, seed: int) -> tuple[Array, Array, Array, Array]:
     """Frequencies, phases in turns, and amplitudes along and across the wind as fractions of its speed."""
     random = random_stream(seed, "gusts")
-    edges = np.geomspace(*GUST_BAND, GUSTS + 1)
+    edges = _GUST_EDGES
     frequency = edges[:-1] + np.diff(edges) * random.uniform(0.2, 0.8, GUSTS)
     along = np.sqrt(2 * npd(frequency, speed) * np.diff(edges)) / speed
     across = ACROSS_GUST_SHARE * along * random.choice([-1, 1], GUSTS)

@@ -1,12 +1,15 @@
-"""Distances in plan, for rows of motions. Points are north and east."""
+"""Angles, and distances in plan, for rows of motions. Points are north and east."""
 
 import math
 
+import numpy as np
+
 from usv_sim.physics.compiler import entry, kernel, subroutine
-from usv_sim.physics.frames import clamp, rotation, unpack
+from usv_sim.physics.frames import clamp, rotation, unpack, wrap
 from usv_sim.physics.layout import Array, Vector2
 from usv_sim.physics.probe import clearance_of
 from usv_sim.physics.terrain import highest_near
+from usv_sim.physics.trig import angle_of
 
 _BLOCK = 64  # rows, for which what is far away is ruled out together
 
@@ -42,6 +45,25 @@ def _spread(motions: Array, first: int, last: int) -> float:
     for i in range(first, last):
         most = max(most, abs(motions[i, 0] - motions[first, 0]) + abs(motions[i, 1] - motions[first, 1]))
     return most
+
+
+@entry
+def _angles(motions: Array, is_roll: bool, zero: float, out: Array) -> None:
+    for i in range(out.size):
+        turn = rotation(unpack(motions[i])[1])
+        x, y = (turn[2][2], turn[2][1]) if is_roll else (turn[0][0], turn[1][0])
+        out[i] = abs(wrap(angle_of(x, y, math.sqrt(x * x + y * y)) - zero))
+
+
+def rolls(motions: Array) -> Array:
+    """Either way."""
+    _angles(motions, True, 0.0, out := np.empty(len(motions)))
+    return out
+
+
+def heading_errors(motions: Array, heading_deg: float) -> Array:
+    _angles(motions, False, math.radians(heading_deg), out := np.empty(len(motions)))
+    return out
 
 
 @entry

@@ -5,16 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from usv_sim.physics.attitude import angles_from
 from usv_sim.physics.layout import Array
-from usv_sim.scoring.geometry import passing_distances, path_distances
+from usv_sim.scoring.geometry import heading_errors, passing_distances, path_distances
 from usv_sim.scoring.scorer import Moment, Scorer
 from usv_sim.scoring.verdict import Result
-
-
-def heading_errors(motions: Array, heading_deg: float) -> Array:
-    headings: Any = angles_from(motions[:, 3:7].T, np.arctan2)[2]
-    return np.abs((headings - math.radians(heading_deg) + math.pi) % math.tau - math.pi)
 
 
 def _distances(motions: Array, place: Array) -> Array:

@@ -2,7 +2,10 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
+
+import numpy as np
 
 from usv_sim.config.scenario import Scenario
 from usv_sim.errors import ConfigError
@@ -36,6 +39,10 @@ class Judge:
         self, scenario: Scenario, world: World, designs: dict[str, Design], history: History, time_step: float
     ) -> None:
         self._course = course = Course(scenario, world, designs, history, time_step)
+        self.history = history
+        self.on_stretch: Callable[[int, int, bool], None] | None = (
+            None  # its first and last step, and if it ends the run
+        )
         self.scorers: list[Scorer] = []
         seen: Counter[str] = Counter()
         for check in scenario.checks:
@@ -47,7 +54,7 @@ class Judge:
                 raise ConfigError(f"{scenario.label}: the check '{name}': {error}") from None
         self._goals = [scorer for scorer in self.scorers if isinstance(scorer, goals.Goal)]
         self._others = [scorer for scorer in self.scorers if scorer not in self._goals]
-        self._watched = {scorer.vessel for scorer in self.scorers}
+        self._watched = {scorer.vessel: scorer.row for scorer in self.scorers}
         self._judged = 0
 
     @property
@@ -60,15 +67,20 @@ class Judge:
     @property
     def next_step(self) -> float:
         is_judging = self.scorers and self._judged < self.end_step
-        return self._judged + self._course.history.size - 1 if is_judging else math.inf
+        return self._judged + self.history.size - 1 if is_judging else math.inf
 
     def update(self, step: int) -> None:
-        if step > self._judged < self.end_step:
-            for scorers in (self._goals, self._others):  # goals first, as they may end the run within this stretch
-                step = int(min(step, self.end_step))
-                for scorer in scorers:
-                    scorer.look(self._judged, step)
-            self._judged = step
+        if not self.scorers or not step > self._judged < self.end_step:
+            return
+        first, last = self._judged, int(min(step, self.end_step))
+        stretches = {row: np.ascontiguousarray(self.history.span(first, last, row)) for row in self._watched.values()}
+        for scorers in (self._goals, self._others):  # goals first, as they may end the run within this stretch
+            last = int(min(last, self.end_step))
+            for scorer in scorers:
+                scorer.look(first, stretches[scorer.row][: last - first + 1])
+        self._judged = last
+        if self.on_stretch:
+            self.on_stretch(first, last, last >= self.end_step)
 
     def hear(self, event: Any) -> None:
         if event.vessel in self._watched and event.kind.startswith("contact"):

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from usv_sim.errors import ConfigError
-from usv_sim.physics.attitude import angles_from
 from usv_sim.physics.layout import Array
 from usv_sim.scoring import geometry
 from usv_sim.scoring.scorer import Moment, Scorer
@@ -103,7 +102,7 @@ class Roll(Limit):
         self.limit = self.check.most_deg
 
     def _values(self, first: int, motions: Array) -> Array:
-        return np.degrees(np.abs(angles_from(motions[:, 3:7].T, np.arctan2)[0]))
+        return geometry.rolls(motions) * math.degrees(1)
 
 
 class Speed(Limit):
@@ -180,7 +179,7 @@ class Separation(Limit):
         everyone = self._course.history.span(first, first + len(motions) - 1, slice(None))
         everyone, parts = self._finer(everyone, self._speed)
         out, nearest = np.empty(len(everyone)), np.zeros(len(everyone), int)
-        geometry.hull_gaps(everyone, self._row, self._others, self._hulls, out, nearest)
+        geometry.hull_gaps(everyone, self.row, self._others, self._hulls, out, nearest)
         rows = _least_rows(out, parts)
         self._nearest = nearest[rows]
         return out[rows]

@@ -50,7 +50,7 @@ class Scorer:
         self.name, self.vessel = name, check.vessel or course.scenario.own_vessel
         self._written, self._course = check, course
         self.check = scaled(check, course.scenario.scale)
-        self._row = list(course.designs).index(self.vessel)
+        self.row = list(course.designs).index(self.vessel)
         end = getattr(check, "by", None) or getattr(check, "until", None)
         self.first_step = round(check.after / course.scenario.step)
         self.last_step = math.inf if end is None else round(end / course.scenario.step)
@@ -64,10 +64,10 @@ class Scorer:
         """Of the check as it was written: the world scales them."""
         return np.array([self._course.world.position_of(place) for place in places])
 
-    def look(self, first: int, last: int) -> None:
-        first, last = max(first, self.first_step), int(min(last, self.last_step))
-        if first <= last:
-            self._look(first, np.ascontiguousarray(self._course.history.span(first, last, self._row)))
+    def look(self, first: int, motions: Array) -> None:
+        start, end = max(self.first_step - first, 0), int(min(self.last_step - first + 1, len(motions)))
+        if start < end:
+            self._look(first + start, motions[start:end])
 
     def _look(self, first: int, motions: Array) -> None:
         pass

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from usv_sim.physics.layout import Array
-from usv_sim.scoring.goals import heading_errors
+from usv_sim.scoring.geometry import heading_errors
 from usv_sim.scoring.scorer import Moment, Scorer
 from usv_sim.scoring.verdict import Result
 

@@ -71,15 +71,19 @@ def _pack_obstacle(placed: Placed, time: float) -> Record:
     return body
 
 
+def pack_obstacles(obstacles: dict[str, Placed]) -> Array:
+    return np.array([_pack_obstacle(placed, 0.0) for placed in obstacles.values()], BODY)
+
+
 class Arena:
-    def __init__(self, vessels: dict[str, Record], obstacles: dict[str, Placed], unscaled_step: float) -> None:
+    def __init__(self, vessels: dict[str, Record], obstacles: list[str], packed: Array, unscaled_step: float) -> None:
         self.record = blank(ARENA)
         steps = max(1, round(_FLOAT_INTERVAL / unscaled_step))
         fill(self.record, float_interval=steps, drift_interval=10 * steps)
         self.names = [*vessels, *obstacles]
-        self.bodies = np.array(
-            [*vessels.values(), *(_pack_obstacle(placed, 0.0) for placed in obstacles.values())], BODY
-        )
+        self.bodies = np.concatenate(
+            [np.array(list(vessels.values()), BODY).view(np.uint8), packed.view(np.uint8)]
+        ).view(BODY)
         self.pairs = blank(PAIR, 64)
         self._index()
 

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any
 
+import numba
 import numpy as np
 
 from usv_sim.control import team
@@ -18,6 +19,15 @@ from usv_sim.world.sea import Sea
 
 _VESSELS_PER_THREAD = 100  # with fewer, the threads spend their time meeting
 Rows = slice | Array
+_direct: Any = None
+
+
+def _first_advance(*arguments: Any) -> int:
+    """The types never change, so later calls skip numba's look at them, which costs as much as a step."""
+    global _direct
+    taken = advance(*arguments)
+    _direct = advance.get_overload(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
+    return taken
 
 
 class Core:
@@ -74,7 +84,7 @@ class Core:
         arrays = *self.sea.arrays, *vessels, *self.arena.arrays, self.history.motions
         if self._helpers:
             return self._advance_together(self._helpers, arrays, steps)
-        taken = advance(*arrays, self._team, 0, steps)
+        taken = (_direct or _first_advance)(*arrays, self._team, 0, steps)
         if taken >= 0:
             self._team[team.HAS_EVENTS] = False
         return taken

@@ -21,7 +21,7 @@ from usv_sim.scoring.judge import Judge
 from usv_sim.scoring.verdict import Verdict
 from usv_sim.sensors.sensor import Rig
 from usv_sim.sensors.suite import steps_looked_back
-from usv_sim.simulation.arena import Arena, pack_vessel
+from usv_sim.simulation.arena import Arena, pack_obstacles, pack_vessel
 from usv_sim.simulation.boat import Boat
 from usv_sim.simulation.core import Core
 from usv_sim.simulation.divergence import explain_divergence
@@ -39,7 +39,7 @@ from usv_sim.world.sea import Sea
 KEPT_EVENTS = 100_000
 MAX_HISTORY = 20_000_000  # steps times vessels, of 104 bytes each
 _STEPS_PER_CALL = 200_000  # of one vessel: Ctrl-C is noticed only between calls
-_JUDGED_AT_ONCE = 4096  # steps of one vessel
+_JUDGED_AT_ONCE = 8192  # steps of one vessel
 _GOAL_LOOK = 500  # steps between looks at whether a run that ends with its goals is over
 
 
@@ -57,9 +57,10 @@ class Simulation:
     sea: Sea
     obstacles: Obstacles
     _core: Core
+    _packed: layout.Array  # the obstacles, as they begin
 
     def __init__(self, scenario: Scenario, like: "Simulation | None" = None) -> None:
-        """From `like`, it takes the world and the vessels that are the same, without reading their files again."""
+        """From `like`, it takes the world, the vessels and the obstacles that are the same, as they were read then."""
         self.scenario = scenario
         self.time_scale = math.sqrt(scenario.scale)
         self.time_step = scenario.step * self.time_scale
@@ -70,14 +71,13 @@ class Simulation:
         self.on_event: list[Callable[[Event], None]] = []
         self._most_steps = max(1, _STEPS_PER_CALL // len(scenario.vessels))
         self._outfits: dict[Any, Outfit] = {}
-        designs = self._build(like._outfits if like else {})
+        designs = self._build(like)
 
         core = self._core
         self._forecast = Forecast(scenario, self.sea)
         self.faults = Faults(scenario, designs, core)
-        self._judge = Judge(scenario, self.world, designs, core.history, self.time_step)
-        self.scorers = self._judge.scorers
-        self._parts: tuple[Any, ...] = core, self._forecast, self.obstacles, self.faults, self._judge
+        self.judge = Judge(scenario, self.world, designs, core.history, self.time_step)
+        self._parts: tuple[Any, ...] = core, self._forecast, self.obstacles, self.faults, self.judge
         catalogue = self.obstacles.catalogue
         rig = Rig(
             scenario,
@@ -102,8 +102,11 @@ class Simulation:
         if has_compiled():
             self._compile_the_rest()
 
-    def _build(self, known: dict[Any, Outfit]) -> dict[str, Design]:
-        scenario, catalogue, outfits = self.scenario, Catalogue(self.scenario, self.world), {}
+    def _build(self, like: "Simulation | None") -> dict[str, Design]:
+        scenario, known, outfits = self.scenario, like._outfits if like else {}, {}
+        is_same = like and like.world is self.world and like.scenario.obstacles == scenario.obstacles
+        catalogue = Catalogue(scenario, self.world, like.obstacles.catalogue if like and is_same else None)
+        self._packed = like._packed if like and is_same else pack_obstacles(catalogue.placed)
         for name, entry in scenario.vessels.items():
             if name in catalogue.placed:
                 raise ConfigError(f"{scenario.label}: '{name}' names both a vessel and an obstacle of the world.")
@@ -119,7 +122,9 @@ class Simulation:
             )
         history = History(max(kept, _JUDGED_AT_ONCE // len(outfits) if scenario.checks else 0), len(outfits))
         bodies = {name: pack_vessel(outfit.body, scenario.vessels[name]) for name, outfit in outfits.items()}
-        self._core = core = Core(self.sea, Arena(bodies, catalogue.placed, scenario.step), history, self.time_step)
+        self._core = core = Core(
+            self.sea, Arena(bodies, list(catalogue.placed), self._packed, scenario.step), history, self.time_step
+        )
         for row, outfit in enumerate(outfits.values()):
             core.models[row], core.pilots[row] = outfit.design.model[0], outfit.pilot
         self.obstacles = Obstacles(catalogue, core, self._report_events)
@@ -235,19 +240,19 @@ class Simulation:
                 self._report_events()
 
     def _keep_appointments(self) -> None:
-        parts, step = (self._forecast, self.faults, self._judge), self.steps
+        parts, step = (self._forecast, self.faults, self.judge), self.steps
         for part in parts:
             if part.next_step <= step:
                 part.update(step)
         self._core.due = min(part.next_step for part in parts)
 
     def _judge_so_far(self) -> None:
-        self._judge.update(self.steps)
+        self.judge.update(self.steps)
 
     @property
     def end_step(self) -> float:
         """Where the judged run ends, as far as is known. Infinite with no duration and no deadlines."""
-        return self._judge.end_step
+        return self.judge.end_step
 
     def require_an_end(self) -> None:
         if self.end_step == math.inf:
@@ -256,7 +261,7 @@ class Simulation:
     def verdict(self, final: bool = True) -> Verdict:
         """What the checks make of the run so far. Unless it is `final`, what is still open has not failed."""
         self._judge_so_far()
-        return self._judge.verdict(final)
+        return self.judge.verdict(final)
 
     @property
     def weather(self) -> Weather:
@@ -282,7 +287,7 @@ class Simulation:
         found = take_events(self._core)
         self.events.extend(found)
         for event in found:
-            self._judge.hear(event)
+            self.judge.hear(event)
         for event in found:
             for listener in self.on_event:
                 listener(event)

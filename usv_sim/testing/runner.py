@@ -20,7 +20,8 @@ from usv_sim.testing.plotter import Plotter
 from usv_sim.testing.stack import sail_with_stack
 
 Watcher = Callable[[Simulation], Callable[[], None]]  # is given the simulation, and gives what to call as it goes
-_GOAL_LOOK = 2048  # steps between looks at whether the goals have ended the run
+_BETWEEN_LOOKS = 2048  # steps of one vessel, between looks at whether the goals have ended the run
+_BETWEEN_BEATS = 20_000
 _WATCHED_PERIOD = 0.05  # s
 _PROBE = {
     "weather": {"wind": {"speed": 12, "gusts": True}, "waves": {"height": 1}, "current": {"speed": 1}},
@@ -56,7 +57,11 @@ class Runner:
         """Whatever goes wrong is that run's error."""
         if (key := self._job.bundle_key(case)) not in self._unpacked:
             path = _unpack(self._job.bundles[key], self._scratch / str(len(self._unpacked))) / SCENARIO_FILE
-            self._unpacked[key] = path, read_yaml(path)
+            data = read_yaml(path)
+            # What no case changes is validated once.
+            scenario, varied = scenario_from(data, path, {}), {name.split(".")[0].lower() for name in case.values}
+            kept = {name: getattr(scenario, name) for name in ("vessels", "obstacles", "checks") if name not in varied}
+            self._unpacked[key] = path, data | kept
         path, data = self._unpacked[key]
         machine = self._machine
         try:
@@ -67,9 +72,7 @@ class Runner:
         except (Exception, SystemExit):  # the controller's
             return Outcome(case.number, traceback.format_exc(-5).strip()[-4000:])
         verdict = sim.verdict()
-        return Outcome(
-            case.number, "", verdict.results, verdict.time, sim.state_hash(), machine, plotter.plots(verdict.step)
-        )
+        return Outcome(case.number, "", verdict.results, verdict.time, sim.state_hash(), machine, plotter.plots())
 
     def _sail(
         self, path: Path, data: dict[str, Any], changes: dict[str, Any], watcher: Watcher | None
@@ -78,15 +81,8 @@ class Runner:
 
         def observe(sim: Simulation) -> Callable[[], None]:
             sim.require_an_end()
-            plotters.append(plotter := Plotter(sim))
-            watch = watcher and watcher(sim)
-
-            def sample() -> None:
-                plotter.sample()
-                if watch:
-                    watch()
-
-            return sample
+            plotters.append(Plotter(sim))
+            return watcher(sim) if watcher else lambda: None
 
         if pilot.stack:
             return sail_with_stack(path, changes, scenario, pilot, observe, self._beat), plotters[0]
@@ -94,13 +90,12 @@ class Runner:
         sim.threads = 1  # the other cores have runs of their own
         self._beat()
         sample, steer = observe(sim), self._controller and self._controller.start(sim)
-        periods = [min(plotters[0].stride, max(1, 200_000 // len(sim.vessels)))]
+        periods = [max(1, (_BETWEEN_BEATS if scenario.duration else _BETWEEN_LOOKS) // len(sim.vessels))]
         if steer:
             periods.append(max(1, round((pilot.period or (scenario.lockstep or Lockstep()).period) / scenario.step)))
         if watcher:
             periods.insert(1, math.ceil(_WATCHED_PERIOD / scenario.step))
-        step = looked = 0
-        end = sim.end_step
+        step, end = 0, sim.end_step
         while step < end:
             if steer and step % periods[-1] == 0:
                 steer()
@@ -111,7 +106,7 @@ class Runner:
             step += count
             sample()
             self._beat()
-            if not scenario.duration and step - looked >= _GOAL_LOOK and step % periods[0] == 0:
-                sim.verdict()
-                looked, end = step, sim.end_step
+            if not scenario.duration and step % periods[0] == 0:
+                sim.judge.update(step)
+                end = sim.end_step
         return sim, plotters[0]

@@ -4,7 +4,8 @@ import math
 from functools import cached_property
 
 from usv_sim.config.scenario import Scenario
-from usv_sim.world.fields import Field
+from usv_sim.physics.layout import Array
+from usv_sim.world.fields import Field, Pool
 from usv_sim.world.flow import FlowSolver
 from usv_sim.world.shelter import Shelter
 from usv_sim.world.tide import TideCurve
@@ -17,12 +18,20 @@ class Coast:
         self.world = World.of(scenario)
         self.tide = TideCurve(scenario)
         self.forecasts = {kind: self._read_forecast(kind) for kind in ("current", "wind")}
+        self._sources: list[Field | None] = []
+        self._values: Array | None = None
         self.has_land = self.world.highest >= self.tide.low * self._scale
 
     @staticmethod
     def key_of(scenario: Scenario) -> str:
         keys = {"world", "origin", "scale", "tide", "fields", "start_time"}
         return scenario.model_dump_json(include=keys) + str(scenario.folder)
+
+    def values_of(self, pool: Pool, sources: list[Field | None]) -> Array:
+        """They are megabytes, so are gathered again only if the fields that vary are not those of the last time."""
+        if self._values is None or [*map(id, sources)] != [*map(id, self._sources)]:
+            self._sources, self._values = sources, pool.array()
+        return self._values
 
     @cached_property
     def _full_size(self) -> World:

@@ -58,10 +58,15 @@ class Placed(NamedTuple):
 class Catalogue:
     """The world's obstacles and the scenario's, which replace those of the same name, as edits have left them."""
 
-    def __init__(self, scenario: Scenario, world: World) -> None:
+    _first_placed: dict[str, Placed]
+
+    def __init__(self, scenario: Scenario, world: World, like: "Catalogue | None" = None) -> None:
+        """`like` is one that began with the same obstacles."""
         self._world, self._vessels = world, set(scenario.vessels)
         self._first = world.spec.obstacles | scenario.obstacles
-        self._first_placed = {name: Placed.of(spec, world) for name, spec in self._first.items()}
+        self._first_placed = (
+            like._first_placed if like else {name: Placed.of(spec, world) for name, spec in self._first.items()}
+        )
         self.changes, self.placed = ObstacleChanges(), dict(self._first_placed)
 
     def adopt(self, changes: ObstacleChanges) -> None:

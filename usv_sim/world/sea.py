@@ -14,7 +14,7 @@ from usv_sim.physics.layout import GRAVITY, SCENE, WAVE_BLOCK, WAVES_PER_BLOCK, 
 from usv_sim.physics.sea import surface_many
 from usv_sim.physics.weather import air_and_water
 from usv_sim.world.coast import Coast
-from usv_sim.world.fields import Pool
+from usv_sim.world.fields import Field, Pool
 
 SHORE_DEPTH = 0.5  # m
 
@@ -63,15 +63,15 @@ class Sea:
             current=_towards(weather.current.speed, weather.current.to_deg),
         )
 
-    def _wave_blocks(self, waves: Waves, seed: int, pool: Pool) -> Array:
-        shelter, waves = self._coast.shelter.field(waves), scaled(waves, self._scale)
+    def _wave_blocks(self, waves: Waves, seed: int, shelter: Field | None, pool: Pool) -> Array:
+        waves = scaled(waves, self._scale)
         shape = waves.height, waves.period, math.radians(waves.from_deg + 180)
         if waves.regular:
             blocks = spectra.regular_sea(*shape)
         else:
             blocks = spectra.irregular_sea(*shape, waves.peakedness, waves.spreading, waves.components, seed)
         fill(blocks, sea_height=waves.height, peak_k=(math.tau / waves.period) ** 2 / GRAVITY)
-        blocks["shelter"] = pool.add(shelter and shelter.scaled(self._scale, 0, 0))
+        blocks["shelter"] = pool.add(shelter if not shelter or self._scale == 1 else shelter.scaled(self._scale, 0, 0))
         return blocks
 
     def change(self, conditions: Conditions) -> None:
@@ -85,13 +85,15 @@ class Sea:
             blend_start=conditions.start,
             blend_time=conditions.blend,
         )
+        shelters: list[Field | None] = []
         seas: dict[str, Array] = {}  # layers with the same waves share them
         for record, (weather, before, after) in zip(scene["layers"], layers, strict=False):
             fill(record, weight_before=before, weight_after=after)
             self._pack_weather(record, weather, conditions.seed)
             if weather.waves.height:
                 if (key := weather.waves.model_dump_json()) not in seas:
-                    seas[key] = self._wave_blocks(weather.waves, conditions.seed, pool)
+                    shelters.append(self._coast.shelter.field(weather.waves))
+                    seas[key] = self._wave_blocks(weather.waves, conditions.seed, shelters[-1], pool)
                 seas[key]["weight_before"] += before
                 seas[key]["weight_after"] += after
         self.waves = np.concatenate([blank(WAVE_BLOCK, 0), *seas.values()], dtype=WAVE_BLOCK)
@@ -103,7 +105,13 @@ class Sea:
         for name, field in (grids | {f"{kind}_forecast": field for kind, field in self._forecasts.items()}).items():
             scene[name] = pool.add(field)
         scene["tide"]["offset"] = pool.add_values(self._tide.levels)
-        self.arrays = self.scene, self.waves, self.world.heights, pool.array()  # what the kernels take
+        sources = [*shelters, *grids.values()]
+        self.arrays = (
+            self.scene,
+            self.waves,
+            self.world.heights,
+            self._coast.values_of(pool, sources),
+        )  # what the kernels take
 
     def surface(self, north: Any, east: Any, time: float) -> Array:
         """Along a last axis: its height above the datum, its slope north and east, the waves' height, and the depth."""
