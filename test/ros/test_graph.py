@@ -229,13 +229,13 @@ def test_a_step_is_exact_and_a_reset_keeps_the_clock_going(graph):
 
 
 def test_the_docs_list_every_topic_with_its_type_and_qos(graph):
-    graph.run(graph.scenario("wamv"), "--headless")
+    graph.run(graph.scenario({"base": "wamv_t", "sensors": None}), "--headless")
     documented = {}
     for names, kind, qos in re.findall(
         r"^\| (`.*`) \| (\w+/\w+) \| ([\w ]+) \|", (ROOT / "docs/ros.md").read_text(), re.M
     ):
         for name in re.findall("`(.*?)`", names):
-            for side in ("left", "right"):
+            for side in ("left", "right", "lateral")[: 2 if name.endswith("pos") else 3]:
                 documented[name.replace("NAME", side) if name[0] == "/" else f"/usv/{name.replace('NAME', side)}"] = (
                     kind,
                     qos,
@@ -245,7 +245,7 @@ def test_the_docs_list_every_topic_with_its_type_and_qos(graph):
         found = {}
         for topic, (kind,) in graph.node.get_topic_names_and_types():
             ends = graph.node.get_publishers_info_by_topic(topic) or graph.node.get_subscriptions_info_by_topic(topic)
-            if ends and topic not in ("/rosout", "/parameter_events"):
+            if ends and topic not in ("/rosout", "/parameter_events", "/tf", "/tf_static"):
                 qos = ends[0].qos_profile
                 word = "reliable" if qos.reliability == ReliabilityPolicy.RELIABLE else "best effort"
                 found[topic] = (

@@ -42,7 +42,7 @@ class Goal(Scorer):
             if not meets.any():
                 if distances[i := int(distances.argmin())] < progress.get("closest", math.inf):
                     progress.update(closest=float(distances[i]), closest_at=Moment.of(first, motions, i))
-                progress["last"] = Moment.of(first, motions, len(motions) - 1)
+                progress.update(last=Moment.of(first, motions, len(motions) - 1), distance=float(distances[-1]))
                 return
             i = int(meets.argmax())
             progress.update(met=progress.get("met", 0) + 1, closest=math.inf)
@@ -59,7 +59,7 @@ class Goal(Scorer):
         closest, last, radius = self.progress["closest"], self.progress["last"], getattr(self.check, "radius", 0.0)
         figures = {"value": closest, "limit": radius}
         if not final and step < self.last_step:
-            return self._result(None, f"{self._next_mark()} is next", **figures)
+            return self._result(None, f"{self.progress['distance']:.0f} m to {self._next_mark()}", **figures)
         missed = f"{closest - radius:.1f} m too far" if closest > radius else self._unmet()
         message = (
             f"{self._next_mark()} was not met {self._where(last)}. "

@@ -13,8 +13,8 @@ _SIGNS = {True: ("✓", "#6fd08c"), False: ("✗", "#ff7b72"), None: ("…", ORD
 
 
 def _figure(result: Result) -> str:
-    if result.passed is None and result.message.endswith(" is next"):
-        return result.message.removesuffix(" is next")
+    if result.passed is None and result.unit == "m" and result.value is not None:  # a goal
+        return result.message.replace("waypoint", "point")
     if result.value is None or (result.kind == "no_contact" and not result.passed):
         return "" if result.time is None else f"at {result.time:.0f} s"
     return "" if result.kind == "no_contact" else f"{result.value:.1f} {result.unit}".replace(" °", "°")
@@ -34,7 +34,9 @@ class Scoreboard(NamedTuple):
             ("FAILED", RED) if verdict.failures else ("PASSED", GREEN) if verdict.is_over else ("CHECKS", TRACK)
         )
         shown = sorted(verdict.results, key=lambda result: result.passed is not False)[:_MOST_ROWS]
-        rows = tuple((result.passed, result.name[:16], _figure(result)) for result in shown)
+        rows = tuple(
+            (result.passed, result.name[: max(27 - len(_figure(result)), 6)], _figure(result)) for result in shown
+        )
         return cls(
             title + f" at {verdict.time:.0f} s" * verdict.is_over,
             color,
