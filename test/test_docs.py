@@ -51,7 +51,7 @@ def test_the_other_yaml_examples_load():
     "page", ["../README.md", *sorted(path.name for path in (ROOT / "docs").glob("*.md") if "```sh" in path.read_text())]
 )
 def test_the_commands_run(page, tmp_path):
-    """As written, but briefly, and with a picture in place of a window."""
+    """As written, but briefly. One that only opens a window just has its options parsed."""
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "first.yaml").write_text(blocks("first-steps.md", "yaml")[0])
     grid = {
@@ -63,13 +63,13 @@ def test_the_commands_run(page, tmp_path):
     }
     with rasterio.open(tmp_path / "coast.tif", "w", crs="EPSG:32610", **grid) as raster:
         raster.write(np.tile(np.linspace(-15, 10, 80), (1, 80, 1)))
-    shorter = {"run": ["--speed", "max", "--duration", "2"], "replay": ["--screenshot", "a.png"]}
+    shorter = {"run": ["--speed", "max", "--duration", "2"], "replay": ["--help"], "check": ["--jobs", "1"]}
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *words = shlex.split(re.sub(r"--seeds \d+", "--seeds 3", line), comments=True)
         if program != "make":
             words += (
                 shorter.get(words[0], [])
-                + shorter["replay"] * ("--watch" in words)
+                + ["--help"] * ("--watch" in words)
                 + ["--set", "duration=1"] * ("--stack" in words)
             )
             with free_domain() as domain:

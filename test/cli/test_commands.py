@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -83,3 +84,21 @@ def test_a_trial_prints_published_figures_beside_ours_and_draws(tmp_path):
 def test_world_show_draws_the_chart(tmp_path):
     result = usv_sim("world", "show", "harbor", cwd=tmp_path)
     assert Image.open(tmp_path / Path(result.stdout.split()[-1])).width > 500
+
+
+def test_any_pace_gives_the_same_state_and_two_simulations_do_not_interact(graph):
+
+    runs = {
+        speed: graph.spawn(
+            speed,
+            [sys.executable, "-m", "usv_sim", "run", "--duration", "2", "--speed", speed, "--chart", f"{speed}.png"],
+        )
+        for speed in ("1", "10", "max")
+    }
+    twin, other = Simulation.load("harbor_tour"), Simulation.load("harbor_tour", seed=1)
+    for _ in range(200):
+        twin.step()
+        other.step()
+    for speed, process in runs.items():
+        assert process.wait(120) == 0
+        assert twin.state_hash()[:16] in graph.log(speed)

@@ -76,7 +76,7 @@ def test_paths_are_relative_to_the_file_that_names_them(tmp_path):
 
 
 def test_everything_that_we_ship_loads():
-    assert sorted(shipped("vessel")) == sorted(FLEET)
+    assert sorted(shipped("vessel")) == sorted([*FLEET, "wamv_vrx"])
     for name in shipped("scenario"):
         Simulation.load(name).step()
         assert read_scenario(name).description

@@ -19,6 +19,7 @@ from usv_sim.recording import writer
 from usv_sim.recording.fields import motion_of, seconds_of
 from usv_sim.recording.reader import Recording
 from usv_sim.viewer.replay import load_feed
+from usv_sim.viewer.scoreboard import Scoreboard
 
 
 def odometry_in(bag):
@@ -106,3 +107,12 @@ def test_a_long_recording_is_split_into_files_and_a_cut_one_plays_up_to_the_cut(
     assert (load_feed(recording).end, recording.damaged) == (43, [last])
     with pytest.raises(ConfigError, match="not a recording"):
         Recording(tmp_path)
+
+
+def test_a_drill_is_scored_and_its_recording_holds_the_score_and_the_traffic(graph):
+    ahead = ["--set", "vessels.usv.route={points: [{north: 360}], speed: 3.5}"]
+    assert graph.run("crossing", *ahead, "--speed", "max", "--duration", 50, "--record", "bag").wait(120) == 1
+    assert "FAILED  separation" in graph.log("run")
+    feed = load_feed(Recording(graph.folder / "bag"))
+    assert [Scoreboard.of(feed.verdict.at(clock)[0], "").title for clock in (20, 50)] == ["CHECKS", "FAILED"]
+    assert feed.boats["ferry"].at(20.03).motion[:2] == pytest.approx((180, 205 - 4 * 20.03), abs=3)

@@ -148,18 +148,15 @@ def test_the_sounder_measures_along_its_beam_to_a_slope(tmp_path):
     assert fitted(spec | {"max_range": 15}, world=world)[2].read().range == math.inf
 
 
-def test_the_compass_reads_true_and_the_magnetometer_the_field():
-    field = {"declination_deg": 10, "inclination_deg": 60, "strength": 5e-5}
+def test_the_compass_reads_true_and_the_magnetometer_the_published_field():
     model = {"base": "patrol", "sensors": {"compass": {"noise_deg": 0}, "mag": {"noise": 0}}}
-    sim, boat = launch(model, {"east": 20_000}, origin={"lat": 70, "lon": 20}, magnetic_field=field)
+    sim, boat = launch(model, origin={"lat": 80, "lon": 0})
+    boat.place(0, 20_000, down=0, roll=0, pitch=0)
     here, ahead = (sim.world.geodesy.to_geodetic(north, 20_000)[::-1] for north in (0, 10))
     true = math.radians(pyproj.Geod(ellps="WGS84").inv(*here, *ahead)[0])
     assert boat.sensors["compass"].read().heading == pytest.approx(true, abs=2e-5)
-    x, y, z = boat.sensors["mag"].read().vector
-    assert (math.atan2(y, x), z) == pytest.approx((math.radians(10) - true, 5e-5 * math.sin(math.pi / 3)), rel=0.01)
-    # The published geomagnetic north pole of 2025.
-    north, east, down = launch(model, origin={"lat": 80.8, "lon": -72.8})[1].sensors["mag"].field
-    assert (math.hypot(north, east), down) == pytest.approx((0, 5.95e-5), abs=1e-7)
+    field = Rotation.from_rotvec([0, 0, true]).apply(boat.sensors["mag"].read().vector)
+    assert field * 1e9 == pytest.approx([6521.6, 145.9, 54791.5], abs=0.2)  # a test value of WMM2025
 
 
 def test_ais_lists_the_vessels_in_range_nearest_first():

@@ -7,7 +7,7 @@ import pytest
 
 import usv_sim
 from support import STORM, barge, launch, make_world, sample
-from usv_sim import CommandError, ConfigError, Simulation
+from usv_sim import CommandError, ConfigError, Simulation, SimulationError
 
 SCRIPT = """
 from usv_sim import Simulation
@@ -181,3 +181,12 @@ def test_tide_forecast_and_obstacles_scale_with_the_scene():
         return path / scale
 
     assert track(0.1) == pytest.approx(track(1), abs=0.05)
+
+
+def test_a_state_that_runs_away_stops_the_run_and_names_the_vessel_and_the_force():
+    sim, boat = launch(barge())
+    boat.push((0, 0, -8e6), frame="world")
+    with pytest.raises(
+        SimulationError, match="motion of 'usv' .* driven by the external force, of 8e\\+06 N"
+    ):
+        sim.run(600)

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from nav_msgs.msg import Odometry
 from PIL import Image
@@ -64,7 +65,9 @@ def says(graph, topic, text):
 
 
 def viewer_of(process):
-    return int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0])
+    return next(
+        child.pid for child in psutil.Process(process.pid).children() if "usv_sim.ros.viewer" in child.cmdline()
+    )
 
 
 def test_keys_take_the_helm_from_the_tour_and_killing_the_viewer_gives_neutral(graph, display):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import launch, make_world
-from usv_sim import ConfigError, Simulation
+from usv_sim import ConfigError, Simulation, UsvSimError
 from usv_sim.world import harbor
 from usv_sim.world.geodesy import Geodesy
 from usv_sim.world.world import World
@@ -53,3 +53,15 @@ def test_the_tour_reaches_its_end_with_no_contact():
     sim = Simulation.load("harbor_tour")
     sim.run(500)
     assert [event.kind for event in sim.events] == ["route_finished"]
+
+
+def test_a_place_or_a_time_that_is_not_one_is_our_error():
+    sim = Simulation.load("open_water")
+    for ask in (
+        lambda: sim.world.elevation_at("a", 0),
+        lambda: sim.world.height_at([1, 2], [1, 2, 3]),
+        lambda: sim.sea.height(0, 0, [1.0, 2.0]),
+        lambda: sim.sea.wind(float("nan")),
+    ):
+        with pytest.raises(UsvSimError):
+            ask()

@@ -74,12 +74,6 @@ class Lockstep(Section):
     connect_timeout: float = Field(60.0, gt=0)
 
 
-class MagneticField(Section):
-    declination_deg: float = Field(ge=-180, le=180)  # east of true north
-    inclination_deg: float = Field(ge=-90, le=90)  # downwards
-    strength: float = Field(gt=0, le=1e-3)  # T
-
-
 class Fields(Section):
     """NetCDF forecasts."""
 
@@ -105,7 +99,6 @@ class Scenario(Section):
     start_time: datetime | None = None
     obstacles: Obstacles = Field(default_factory=dict)
     vessels: dict[Name, VesselEntry] = Field(min_length=1, max_length=MAX_VESSELS)
-    magnetic_field: MagneticField | None = None
     faults: list[Fault] = Field(default_factory=list, max_length=MAX_FAULTS)
     command_timeout: float = Field(1.0, ge=0)  # s; 0 is never
     lockstep: Lockstep | None = None

@@ -11,7 +11,7 @@ from usv_sim.physics.layout import Array, Quaternion, Vector3
 from usv_sim.sensors.noise import Wander, White
 from usv_sim.sensors.sensor import Sensor
 
-_DIPOLE = np.array([-1410.3, 4545.5, -29350.0]) * 1e-9  # T: g11, h11 and g10 of IGRF-14, for 2025
+_FIELD_YEAR = 2025
 
 
 class ImuReading(NamedTuple):
@@ -65,13 +65,12 @@ def vector_reading(
 class Magnetometer(Sensor):
     @cached_property
     def field(self) -> Array:
-        """True north, east and down, in tesla: the scenario's, or else that of the Earth's dipole."""
-        if given := self._rig.scenario.magnetic_field:
-            bearing, dip = math.radians(given.declination_deg), math.radians(given.inclination_deg)
-            return given.strength * np.array(
-                [math.cos(dip) * math.cos(bearing), math.cos(dip) * math.sin(bearing), math.sin(dip)]
-            )
-        return self._world.geodesy.axes @ _DIPOLE * (-1, -1, 2)
+        """True north, east and down at the world's origin, in tesla, by the World Magnetic Model."""
+        from pygeomag import GeoMag
+
+        origin = self._world.spec.origin
+        found = GeoMag(base_year=_FIELD_YEAR).calculate(origin.lat, origin.lon, origin.alt / 1000, _FIELD_YEAR)
+        return np.array([found.x, found.y, found.z]) * 1e-9
 
     def _measure(self, index: int, time: float) -> VectorReading:
         attitude = self._true_attitude(self._motion(index))

@@ -9,12 +9,14 @@ from usv_sim.config.conditions import Conditions
 from usv_sim.config.scenario import Scenario
 from usv_sim.config.section import scaled
 from usv_sim.config.weather import Waves, Weather
+from usv_sim.errors import CommandError
 from usv_sim.physics import spectra
 from usv_sim.physics.layout import GRAVITY, SCENE, WAVE_BLOCK, WAVES_PER_BLOCK, Array, Record, Vector2, blank, fill
 from usv_sim.physics.sea import surface_many
 from usv_sim.physics.weather import air_and_water
 from usv_sim.world.coast import Coast
 from usv_sim.world.fields import Field, Pool
+from usv_sim.world.world import as_places
 
 SHORE_DEPTH = 0.5  # m
 
@@ -22,6 +24,15 @@ SHORE_DEPTH = 0.5  # m
 def _towards(speed: float, bearing_deg: float) -> Vector2:
     bearing = math.radians(bearing_deg)
     return speed * round(math.cos(bearing), 15), speed * round(math.sin(bearing), 15)
+
+
+def _number(value: Any) -> float:
+    try:
+        if abs(number := float(value)) < 1e15:
+            return number
+    except (TypeError, ValueError):
+        pass
+    raise CommandError(f"{value!r} should be one finite number.")
 
 
 class Sea:
@@ -115,9 +126,9 @@ class Sea:
 
     def surface(self, north: Any, east: Any, time: float) -> Array:
         """Along a last axis: its height above the datum, its slope north and east, the waves' height, and the depth."""
-        north, east = (np.array(values, float) for values in np.broadcast_arrays(north, east))
+        north, east = as_places(north, east)
         out, phases = np.empty((north.size, 5)), np.empty(WAVES_PER_BLOCK, np.float32)
-        surface_many(*self.arrays, north.ravel(), east.ravel(), float(time), phases, out)
+        surface_many(*self.arrays, north.ravel(), east.ravel(), _number(time), phases, out)
         return out.reshape(*north.shape, 5)
 
     @property
@@ -133,7 +144,7 @@ class Sea:
         self, time: float, north: float = 0.0, east: float = 0.0
     ) -> tuple[Vector2, Vector2, Vector2, float]:
         """The wind and the current there, how far the current has carried the sea, and the level."""
-        return air_and_water(*self.arrays, float(north), float(east), float(time))
+        return air_and_water(*self.arrays, _number(north), _number(east), _number(time))
 
     def wind(self, time: float, north: float = 0.0, east: float = 0.0) -> Vector2:
         """The air's velocity at 10 m, north and east, gusts included."""

@@ -11,7 +11,7 @@ from usv_sim.config.files import locate, read_yaml, validate
 from usv_sim.config.places import Place
 from usv_sim.config.scenario import Scenario, VesselEntry
 from usv_sim.config.world import Grid, WorldFile
-from usv_sim.errors import ConfigError
+from usv_sim.errors import CommandError, ConfigError
 from usv_sim.physics.layout import BOTTOMS, TERRAIN, Array, Vector3, blank, fill
 from usv_sim.physics.terrain import ranges_to_ground, sample_many
 from usv_sim.world.geodesy import Geodesy
@@ -19,6 +19,15 @@ from usv_sim.world.geodesy import Geodesy
 OPEN_SEA_DEPTH = 1000.0
 MAX_NODES = 100_000_000
 HEIGHTS_FILE = "elevation.npy"
+
+
+def as_places(first: Any, second: Any) -> tuple[Array, Array]:
+    """Two coordinates, each a number or an array, as arrays of one shape."""
+    try:
+        first, second = (np.array(values, float, order="C") for values in np.broadcast_arrays(first, second))
+    except (TypeError, ValueError):
+        raise CommandError("A place is two numbers, or two arrays of numbers whose shapes agree.") from None
+    return first, second
 
 
 class World:
@@ -59,7 +68,7 @@ class World:
 
     def height_at(self, north: Any, east: Any) -> Any:
         """Metres above the water datum, negative under water. Takes numbers or arrays."""
-        north, east = (np.array(values, float) for values in np.broadcast_arrays(north, east))
+        north, east = as_places(north, east)
         heights = np.empty(north.shape)
         sample_many(self.terrain, self.heights, north.ravel(), east.ravel(), heights.reshape(-1))
         heights[~np.isfinite(north + east)] = np.nan
@@ -67,7 +76,7 @@ class World:
 
     def elevation_at(self, latitude: Any, longitude: Any) -> Any:
         """As `height_at`, by degrees."""
-        return self.height_at(*self.geodesy.to_local(latitude, longitude))
+        return self.height_at(*self.geodesy.to_local(*as_places(latitude, longitude)))
 
     @cached_property
     def highest(self) -> float:
