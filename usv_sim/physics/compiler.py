@@ -1,16 +1,17 @@
 """How kernels are compiled and cached."""
 
-import hashlib
-import os
+import pickle
 import sys
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
+import numpy as np
+from numba.core import event, serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+
+from usv_sim.physics.cache import read_cached, write_cached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,16 +19,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _ARITHMETIC = {"contract", "nsz", "arcp"}
 # Kernels allocate nothing, so they need no reference counts (_nrt).
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
-
-@cache
-def cache_folder(package: str) -> Path:
-    """numba's cache misses an edit to a callee in another file, so key it by every file that a kernel may call."""
-    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())  # type: ignore[attr-defined]
-    for folder in sorted({"physics", package}):
-        for source in sorted((Path(__file__).parents[1] / folder).rglob("*.py")):
-            digest.update(source.read_bytes())
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "usv_sim", digest.hexdigest()[:16])
 
 
 def kernel(function: Function) -> Function:
@@ -45,27 +36,31 @@ def vector_kernel(function: Function) -> Function:
     return numba.njit(fastmath=_ARITHMETIC | {"reassoc"}, forceinline=True, **_OPTIONS)(function)
 
 
-class _QuickCache(FunctionCache):
-    """numba's own, less its loading of everything that compiling would need, which is a third of a warm start."""
+class _CodeCache(NullCache):
+    """In place of numba's, which misses an edit to a callee in another file, runs damaged code and needs a folder that
+    it can write. It also loads everything that compiling would need, which is a third of a warm start.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._package, self._name = function.__module__.split(".")[1], f"{function.__module__}.{function.__name__}"
+
+    def _key(self, sig: Any, codegen: Any) -> str:
+        tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK  # type: ignore[attr-defined]
+        return f"{self._name} {sig} {codegen.magic_tuple()} {tools}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return self._load_overload(sig, target_context)
-        except Exception:  # damaged, in any of the ways that a pickle can be: compile it again
-            self.flush()
-            return None
+        data = read_cached(self._package, self._key(sig, target_context.codegen()))
+        return data and CompileResult._rebuild(target_context, *pickle.loads(data))
+
+    def save_overload(self, sig: Any, compiled: Any) -> None:
+        write_cached(self._package, self._key(sig, compiled.codegen), serialize.dumps(compiled._reduce()))
 
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result in the user's cache."""
-    config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder(function.__module__.split(".")[1]))
-    try:
-        compiled: Any = numba.njit(fastmath=_ARITHMETIC, nogil=True, **_OPTIONS)(function)
-        compiled._cache = _QuickCache(function)
-        return compiled
-    finally:
-        config.CACHE_DIR = usual
+    compiled: Any = numba.njit(fastmath=_ARITHMETIC, nogil=True, **_OPTIONS)(function)
+    compiled._cache = _CodeCache(function)
+    return compiled
 
 
 class _CompileNotice(event.Listener):

@@ -4,18 +4,18 @@ The step scales and adds them, so any current, and any tide within the solved ra
 """
 
 import hashlib
+import io
 import math
 import os
-import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from usv_sim.physics.compiler import cache_folder
+from usv_sim.physics.cache import read_cached, write_cached
 from usv_sim.physics.layout import Array
 from usv_sim.world import basin as basin_module
 from usv_sim.world.basin import Basin
@@ -57,14 +57,11 @@ class FlowSolver:
         digest = hashlib.sha256(f"{forcing} {self._world.spacing} {self._world.heights.shape}".encode())
         for part in (self._world.heights.data, Path(__file__).read_bytes(), Path(basin_module.__file__).read_bytes()):
             digest.update(part)
-        path = cache_folder("physics") / f"flow_{digest.hexdigest()[:16]}.npy"
-        with suppress(OSError, ValueError, EOFError):
-            return np.load(path)
-        values = solve().astype(np.float32)
-        with suppress(OSError):  # with no cache, it is solved again the next time
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as scratch:
-                np.save(scratch, values)
-            os.replace(scratch.name, path)
+        if stored := read_cached("physics", digest.hexdigest()):
+            return np.load(io.BytesIO(stored))
+        values, file = solve().astype(np.float32), io.BytesIO()
+        np.save(file, values)
+        write_cached("physics", digest.hexdigest(), file.getvalue())
         return values
 
     def _field(self, values: Array, *frames: float) -> Field:
