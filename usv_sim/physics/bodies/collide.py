@@ -3,7 +3,7 @@
 import math
 
 from usv_sim.physics.bodies.floats import cover, place_of, wake
-from usv_sim.physics.bodies.impulses import parting_speed, resolve
+from usv_sim.physics.bodies.impulses import parting_speed, prepare, resolve
 from usv_sim.physics.bodies.layout import BEGAN, BLOCK, DRIFTING, ENDED, FIXED, VESSEL
 from usv_sim.physics.bodies.neighbours import list_pairs
 from usv_sim.physics.bodies.outlines import find_touches, lay_out
@@ -25,7 +25,7 @@ def find_neighbours(
         # Only their size matters, unless the vessel has a neighbour.
         body.speed_north, body.speed_east = motion[7], motion[8]
         cover(arena, body, 1.5 * step)
-    if arena.is_stale:
+    if arena.is_stale or arena.has_woken:
         list_pairs(arena, bodies, pairs, index)
 
 
@@ -65,16 +65,26 @@ def _shift(bodies: Array, states: Array, i: int, normal: Array, distance: float)
 
 
 @kernel
-def _speeds(first: Record, second: Record) -> float:
-    return abs(first.speed_north) + abs(first.speed_east) + abs(second.speed_north) + abs(second.speed_east)
-
-
-@kernel
 def _may_meet(first: Record, second: Record, time: float, step: float) -> bool:
-    """By their bounding circles. Most pairs get no further than this."""
+    """By their bounding circles, and then by the sides of the larger obstacle. Most pairs get no further than this."""
     here, there = place_of(first, time), place_of(second, time)
-    reach = (1.0 + _SLOP) * (first.reach + second.reach) + 1.5 * step * _speeds(first, second)
-    return (here[0] - there[0]) ** 2 + (here[1] - there[1]) ** 2 < reach * reach
+    north, east, reach = here[0] - there[0], here[1] - there[1], first.reach + second.reach
+    speeds = abs(first.speed_north) + abs(first.speed_east) + abs(second.speed_north) + abs(second.speed_east)
+    margin = _SLOP * reach + 1.5 * step * speeds
+    if north * north + east * east >= (reach + margin) * (reach + margin):
+        return False
+    if second.motion == VESSEL:
+        return True
+    box, other = (first, second) if first.motion != VESSEL and first.reach > second.reach else (second, first)
+    along = across = other.reach
+    if other.motion != VESSEL:  # an obstacle is a rounded rectangle, with its first corner ahead and to port
+        cos, sin = abs(box.cos * other.cos + box.sin * other.sin), abs(box.cos * other.sin - box.sin * other.cos)
+        along = other.radius + other.corners[0, 0] * cos - other.corners[0, 1] * sin
+        across = other.radius + other.corners[0, 0] * sin - other.corners[0, 1] * cos
+    return (
+        abs(north * box.cos + east * box.sin) - box.corners[0, 0] - along < box.radius + margin
+        and abs(east * box.cos - north * box.sin) + box.corners[0, 1] - across < box.radius + margin
+    )
 
 
 @subroutine
@@ -105,12 +115,13 @@ def _meet(
     if count == 0:
         return False
 
-    contacts = arena.contacts[:count]
     down = min(max(-level, shared[0]), shared[1])  # at the waterline, if they meet there
-    nearest, soonest, closing, bounces = contacts[0], math.inf, 0.0, False
+    prepare(arena, bodies, models, states, pair, count, down)
+    nearest, soonest, closing, bounces = arena.contacts[0], math.inf, 0.0, False
     least_bounce = _LEAST_BOUNCE * math.sqrt(GRAVITY * max(size, min(first.reach, 30.0 * second.reach)))
-    for contact in contacts:
-        speed = -parting_speed(bodies, models, states, pair, contact, down)
+    for i in range(count):
+        contact = arena.contacts[i]
+        speed = -parting_speed(arena, contact, 0)[0]
         left = contact.gap - step * max(speed, 0.0) if pair.response == BLOCK else contact.gap
         is_blow = left < 0.0 and speed > least_bounce
         contact.target, bounces = (0.0 if is_blow else -max(contact.gap, 0.0) / step), bounces or is_blow
@@ -127,7 +138,8 @@ def _meet(
 
     wake(arena, bodies, index, pair.first, time)
     wake(arena, bodies, index, pair.second, time)
-    resolve(bodies, models, states, pair, contacts, down, bounces)
+    resolve(arena, bodies, states, pair, count, bounces)
+    arena.is_stirred |= bounces
     # A dent is undone by moving them, gently, which adds no energy.
     dent = min(-nearest.gap - _SLOP * size, step * math.sqrt(GRAVITY * size) * 0.5)
     if dent > 0.0:
@@ -151,13 +163,23 @@ def collide(
 ) -> int:
     """Returns whether any vessel's pair has an event."""
     events, time, float_step = 0, steps * step, step * arena.float_interval
-    for pair in pairs[: arena.pair_count]:
+    is_due = steps % arena.float_interval == 0
+    is_thorough, count = is_due or arena.is_stirred != 0, arena.quick_count
+    if is_thorough:
+        count, arena.quick_count, arena.is_stirred = arena.pair_count, 0, False
+    for at in range(count):
+        pair = pairs[at if is_thorough else pairs[at].quick]
         first, second, ahead = bodies[pair.first], bodies[pair.second], step
-        # Two obstacles that are slow for their size need be looked at only as often as floats are stepped.
-        if first.motion != VESSEL and float_step * _speeds(first, second) < 0.3 * min(first.reach, second.reach):
-            if steps % arena.float_interval:
+        # Two obstacles that close slowly for their size need be looked at only as often as floats are stepped.
+        closing = abs(first.speed_north - second.speed_north) + abs(first.speed_east - second.speed_east)
+        if is_thorough:
+            if first.motion == VESSEL or float_step * closing > 0.3 * min(first.reach, second.reach):
+                pairs[arena.quick_count].quick = at
+                arena.quick_count += 1
+            elif is_due:
+                ahead = float_step
+            else:
                 continue
-            ahead = float_step
         change = 0
         if _may_meet(first, second, time, ahead) and _meet(
             arena, bodies, index, models, states, pair, level, time, ahead

@@ -2,7 +2,7 @@
 
 import math
 
-from usv_sim.physics.bodies.layout import DRIFTING, MOORED
+from usv_sim.physics.bodies.layout import DRIFTING, MOORED, VESSEL
 from usv_sim.physics.compiler import kernel, subroutine
 from usv_sim.physics.layout import Array, Record, Vector2
 from usv_sim.physics.weather import Moment, Surroundings, current_at, depth_at, wind_at
@@ -26,7 +26,7 @@ def wake(arena: Record, bodies: Array, index: Array, number: int, time: float) -
         return
     catch_up(body, time)
     if not body.is_awake:
-        body.is_awake = arena.is_stale = True
+        body.is_awake = arena.has_woken = True
         index[arena.awake + arena.awake_count] = number
         arena.awake_count += 1
 
@@ -78,7 +78,10 @@ def cover(arena: Record, body: Record, interval: float) -> None:
     """See that a roaming body, just brought up to date, cannot leave its skin before it is next looked at."""
     travel = interval * (abs(body.speed_north) + abs(body.speed_east))
     if abs(body.north - body.listed_north) + abs(body.east - body.listed_east) + travel > body.skin:
-        body.skin, arena.is_stale = body.reach + 2.0 * travel, True
+        lead = 3.0
+        if body.motion == VESSEL:  # each listing takes in every drifter, so among many a thicker skin is cheaper
+            lead += 60.0 * (arena.drifter_count / (arena.roamer_count - arena.drifter_count)) ** (1 / 3)
+        body.skin, arena.is_stale = body.reach + lead * travel, True
 
 
 @subroutine

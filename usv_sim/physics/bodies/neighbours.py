@@ -1,26 +1,31 @@
 """The broad phase: a list of the pairs that are near, made anew only once something has moved out of its skin.
 
-Fixed and moored bodies are in a grid. Vessels and drifting bodies roam, and find each other by sorting and sweeping.
+Fixed and moored bodies are in a grid. Vessels and drifting bodies roam, and are hashed by cell at each listing.
 """
+
+import math
 
 from usv_sim.physics.bodies.layout import IGNORE, MOORED
 from usv_sim.physics.compiler import kernel, subroutine
 from usv_sim.physics.frames import clamp
 from usv_sim.physics.layout import Array, Record
 
+_ROW_STRIDE = 1_000_003  # a prime, so that a column of cells is spread over all the buckets
+
 
 @subroutine
-def _consider(arena: Record, bodies: Array, pairs: Array, kept: int, first: int, second: int) -> None:
+def _consider(arena: Record, bodies: Array, pairs: Array, first: int, second: int) -> None:
     a, b = bodies[first], bodies[second]
-    response = min(a.responses[b.channel], b.responses[a.channel])
     apart = (a.listed_north - b.listed_north) ** 2 + (a.listed_east - b.listed_east) ** 2
-    if response == IGNORE or apart > (a.reach + a.skin + b.reach + b.skin) ** 2:
+    if apart > (a.reach + a.skin + b.reach + b.skin) ** 2:
         return
+    response = min(a.responses[b.channel], b.responses[a.channel])
     first, second = min(first, second), max(first, second)
-    if a.touching and b.touching:
-        for i in range(kept):
-            if pairs[i].first == first and pairs[i].second == second:
-                return
+    kept = bodies[first if bodies[first].reach < bodies[second].reach else second].kept
+    while kept and (pairs[kept - 1].first != first or pairs[kept - 1].second != second):
+        kept = pairs[kept - 1].next_kept
+    if kept or response == IGNORE:
+        return
     if arena.pair_count == pairs.size:
         arena.is_full = True
         return
@@ -35,63 +40,75 @@ def _cell(start: float, size: float, count: int, place: float) -> int:
 
 
 @subroutine
-def _search_grid(arena: Record, bodies: Array, pairs: Array, index: Array, kept: int, first: int) -> None:
+def _search_grid(arena: Record, bodies: Array, pairs: Array, index: Array, first: int) -> None:
     body = bodies[first]
     north, east, reach = body.listed_north, body.listed_east, body.reach + body.skin
-    arena.query += 1
+    body.searched = arena.query = arena.query + 1
+    west = _cell(arena.west, arena.cell, arena.columns, east - reach)
+    beyond = _cell(arena.west, arena.cell, arena.columns, east + reach) + 1
     for row in range(
         _cell(arena.south, arena.cell, arena.rows, north - reach),
         _cell(arena.south, arena.cell, arena.rows, north + reach) + 1,
     ):
-        west = row * arena.columns + _cell(arena.west, arena.cell, arena.columns, east - reach)
-        for at in range(
-            index[west], index[row * arena.columns + _cell(arena.west, arena.cell, arena.columns, east + reach) + 1]
-        ):
+        for at in range(index[row * arena.columns + west], index[row * arena.columns + beyond]):
             other = bodies[index[at]]
-            finds_us = body.motion == MOORED and other.is_awake and index[at] <= first
-            if other.seen != arena.query and not finds_us:
+            has_found_us = body.motion == MOORED and other.searched > arena.listed_at
+            if other.seen != arena.query and not has_found_us:
                 other.seen = arena.query
-                _consider(arena, bodies, pairs, kept, first, index[at])
+                _consider(arena, bodies, pairs, first, index[at])
 
 
 @kernel
-def _along(body: Record) -> float:
-    """Along a skew line, so that boats in a row or a column do not all fall on one spot."""
-    return 0.8575 * body.listed_north + 0.5145 * body.listed_east
-
-
-@kernel
-def _start_of(body: Record) -> float:
-    return _along(body) - body.reach - body.skin
+def _hashed(body: Record, offset: float, cell: float) -> int:
+    return math.floor((body.listed_north - offset) / cell) * _ROW_STRIDE + math.floor(
+        (body.listed_east - offset) / cell
+    )
 
 
 @subroutine
 def list_pairs(arena: Record, bodies: Array, pairs: Array, index: Array) -> None:
-    """Pairs that are touching are kept. Sets `is_full` if `pairs` is too short; it can then be called again."""
-    kept = 0
-    for i in range(arena.pair_count):
-        if pairs[i].is_touching:
-            pairs[kept] = pairs[i]
-            kept += 1
-    arena.pair_count, arena.is_full = kept, False
+    """Anew if `is_stale`, keeping those that touch. Otherwise it only adds those of moored bodies that have woken.
 
-    roamers = index[arena.roamers : arena.roamers + arena.roamer_count]
-    for number in roamers:
-        bodies[number].listed_north, bodies[number].listed_east = bodies[number].north, bodies[number].east
-    for i in range(1, roamers.size):  # by insertion, as they are nearly in order from the last time
-        number, j = roamers[i], i
-        while j and _start_of(bodies[roamers[j - 1]]) > _start_of(bodies[number]):
-            roamers[j] = roamers[j - 1]
-            j -= 1
-        roamers[j] = number
-    for i in range(roamers.size):
-        body = bodies[roamers[i]]
-        _search_grid(arena, bodies, pairs, index, kept, roamers[i])
-        for j in range(i + 1, roamers.size):
-            if _start_of(bodies[roamers[j]]) > _along(body) + body.reach + body.skin:
-                break
-            _consider(arena, bodies, pairs, kept, roamers[i], roamers[j])
-    for number in index[arena.awake : arena.awake + arena.awake_count]:
-        if bodies[number].motion == MOORED:
-            _search_grid(arena, bodies, pairs, index, kept, number)
-    arena.is_stale = arena.is_full
+    Sets `is_full` if `pairs` is too short; it can then be called again.
+    """
+    if arena.is_stale:
+        listed, start, count, cell = arena.pair_count, arena.roamers, arena.roamer_count, 0.0
+        arena.pair_count, arena.is_full, arena.listed_at = 0, False, arena.query
+        for i in range(listed):
+            bodies[pairs[i].first].kept = bodies[pairs[i].second].kept = 0
+        for i in range(listed):
+            if pairs[i].is_touching:
+                first, second = bodies[pairs[i].first], bodies[pairs[i].second]
+                smaller = first if first.reach < second.reach else second  # a wall may touch thousands
+                pairs[i].next_kept, smaller.kept = smaller.kept, arena.pair_count + 1
+                pairs[arena.pair_count] = pairs[i]
+                arena.pair_count += 1
+
+        for at in range(start, start + count):
+            body = bodies[index[at]]
+            body.listed_north, body.listed_east, body.bucket = body.north, body.east, -1
+            cell += 5.0 * (body.reach + body.skin) / count
+        for at in range(start, start + count):
+            body = bodies[index[at]]
+            holder = bodies[index[start + _hashed(body, 0.0, cell) % count]]
+            body.next_in_bucket, holder.bucket = holder.bucket, index[at]
+        for at in range(start, start + count):
+            number, body = index[at], bodies[index[at]]
+            _search_grid(arena, bodies, pairs, index, number)
+            # Of two roamers the wider finds the other, which is then within twice its own reach.
+            reach = body.reach + body.skin
+            corner, side = _hashed(body, 2.0 * reach, cell), int(4.0 * reach / cell) + 2
+            for i in range(min(side * side, count)):
+                bucket = (corner + i // side * _ROW_STRIDE + i % side) % count if side * side < count else i
+                found = bodies[index[start + bucket]].bucket
+                while found >= 0:
+                    other = bodies[found]
+                    is_ours = other.reach + other.skin < reach or (other.reach + other.skin == reach and found < number)
+                    if is_ours and other.seen != arena.query:
+                        other.seen = arena.query
+                        _consider(arena, bodies, pairs, number, found)
+                    found = other.next_in_bucket
+    for at in range(arena.awake, arena.awake + arena.awake_count):
+        if bodies[index[at]].motion == MOORED and bodies[index[at]].searched <= arena.listed_at:
+            _search_grid(arena, bodies, pairs, index, index[at])
+    arena.is_stale, arena.has_woken, arena.is_stirred = arena.is_full, False, True

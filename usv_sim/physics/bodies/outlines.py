@@ -21,6 +21,12 @@ def lay_out(body: Record, place: Vector2, outline: Array) -> None:
         outline[i, 2], outline[i, 3] = (east / length, -north / length) if length > 0.0 else (1.0, 0.0)
 
 
+@kernel
+def _beyond(outline: Array, edge: int, other: Array, corner: int) -> float:
+    north, east = other[corner, 0] - outline[edge, 0], other[corner, 1] - outline[edge, 1]
+    return north * outline[edge, 2] + east * outline[edge, 3]
+
+
 @subroutine
 def _separation(outline: Array, other: Array) -> tuple[float, int, int]:
     """The widest gap beyond any of the first outline's edges; that edge, and the other's corner nearest to it."""
@@ -28,7 +34,7 @@ def _separation(outline: Array, other: Array) -> tuple[float, int, int]:
     for i in range(len(outline)):
         least, nearest = math.inf, 0
         for j in range(len(other)):
-            gap = (other[j, 0] - outline[i, 0]) * outline[i, 2] + (other[j, 1] - outline[i, 1]) * outline[i, 3]
+            gap = _beyond(outline, i, other, j)
             if gap < least:
                 least, nearest = gap, j
         if least > widest:
@@ -60,7 +66,7 @@ def _distance(outline: Array, north: float, east: float) -> Vector3:
 
 @kernel
 def _note(contact: Record, gap: float, corner: Array, radius: float, out: Vector2, sign: float) -> None:
-    contact.gap = gap
+    contact.gap, contact.pressed, contact.rubbed = gap, 0.0, 0.0
     contact.point[0], contact.point[1] = corner[0] - radius * out[0], corner[1] - radius * out[1]
     contact.normal[0], contact.normal[1] = sign * out[0], sign * out[1]
 
@@ -85,9 +91,11 @@ def find_touches(first: Array, second: Array, radii: Vector2, margin: float, con
         return 1
 
     count = 0
-    for side in range(2):
-        corners, outline = (first, second) if side == 0 else (second, first)
+    for side in range(1 if len(first) + len(second) == 2 else 2):  # two circles touch at one place
+        corners, outline, facing = (first, second, edge) if side == 0 else (second, first, other_edge)
         for i in range(len(corners)):
+            if _beyond(outline, facing, corners, i) - rounding > margin:
+                continue
             distance, north, east = _distance(outline, corners[i, 0], corners[i, 1])
             if distance - rounding < margin:
                 _note(contacts[count], distance - rounding, corners[i], radii[side], (north, east), 1.0 - 2.0 * side)
