@@ -45,7 +45,7 @@ def locate(kind: str, name: str | os.PathLike[str], folder: Path = Path()) -> Pa
     """The file for a shipped name, or for a path relative to `folder`. A world may be given as its folder."""
     if not isinstance(name, str | os.PathLike):
         raise ConfigError(f"A {kind} is a shipped name, a path or a dict, not {name!r}.")
-    ours, theirs = shipped(kind), folder / Path(name).expanduser()
+    ours, theirs = shipped(kind), folder / os.path.expanduser(name)
     for path in (ours.get(name) if isinstance(name, str) else None, theirs, ours.get(str(name).lower())):
         if path and kind == "world" and os.path.isdir(path):
             path = path / "world.yaml"
@@ -62,9 +62,16 @@ class _Loader(yaml.CSafeLoader):
         for first, rules in yaml.CSafeLoader.yaml_implicit_resolvers.items()
     }
 
+    # Any other tag is refused, with its line.
+    yaml_constructors: ClassVar[dict[Any, Any]] = {
+        tag: build
+        for tag, build in yaml.CSafeLoader.yaml_constructors.items()
+        if tag is None or tag.endswith((":null", ":str", ":seq", ":map"))
+    } | {f"tag:yaml.org,2002:{kind}": yaml.CSafeLoader.construct_yaml_str for kind in ("int", "float", "bool")}
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
-        for key, _ in node.value:
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
             if str(key.value) in seen:
                 raise yaml.MarkedYAMLError(problem=f"the key '{key.value}' is there twice", problem_mark=key.start_mark)
             seen.add(str(key.value))
@@ -73,19 +80,30 @@ class _Loader(yaml.CSafeLoader):
 
 def _check_size(text: bytes) -> None:
     """Refuse what would overflow the stack or, through aliases, the memory, before building any of it."""
-    total = 0
-    sizes: dict[str | None, float] = {}
-    opened: list[tuple[str | None, int]] = []
+    values = letters = deepest = 0
+    anchors: dict[str | None, tuple[int, int, int]] = {}  # the values, letters and depth that each stands for
+    opened: list[tuple[str | None, int, int, int]] = []
     for event in yaml.parse(text, _Loader):
-        if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, total))
-            sizes[event.anchor] = MAX_VALUES  # until it closes, an alias to it would be endless
+        if isinstance(event, yaml.ScalarEvent):
+            anchors[event.anchor] = 1, len(event.value), 0
+            values, letters = values + 1, letters + len(event.value)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, values, letters, deepest))
+            anchors[event.anchor] = MAX_VALUES, 0, 0  # until it closes, an alias to it would be endless
+            values, deepest = values + 1, len(opened)
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before = opened.pop()
-            sizes[anchor] = total - before
-        total += int(sizes.get(event.anchor, 1)) if isinstance(event, yaml.AliasEvent) else 1
-        if len(opened) > MAX_DEPTH or total > MAX_VALUES:
-            raise yaml.YAMLError(f"it is nested more than {MAX_DEPTH} deep or has more than {MAX_VALUES:,} values")
+            anchor, values_before, letters_before, deepest_before = opened.pop()
+            anchors[anchor] = values - values_before, letters - letters_before, deepest - len(opened)
+            deepest = max(deepest, deepest_before)
+        elif isinstance(event, yaml.AliasEvent):
+            more = anchors.get(event.anchor, (1, 0, 0))
+            values, letters, deepest = values + more[0], letters + more[1], max(deepest, len(opened) + more[2])
+        if deepest > MAX_DEPTH:
+            raise yaml.YAMLError(f"it is nested more than {MAX_DEPTH} deep")
+        if values > MAX_VALUES or letters > MAX_BYTES:
+            raise yaml.YAMLError(
+                f"with its aliases written out it has more than {MAX_VALUES:,} values or {MAX_BYTES // 10**6} MB"
+            )
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -113,7 +131,7 @@ def validate(model: type[S], data: Any, label: str) -> S:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        lines = [f"{label}: {_describe(problem)}" for problem in error.errors()[:_SHOWN_PROBLEMS]]
+        lines = [f"{label}: {_describe(problem)}" for problem in error.errors(include_url=False)[:_SHOWN_PROBLEMS]]
         raise ConfigError("\n".join(lines)) from None
 
 

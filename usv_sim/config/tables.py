@@ -2,7 +2,9 @@
 
 import csv
 import math
+import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,9 @@ from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array
 
 MAX_BYTES = 300_000_000
+MAX_LINES = 10_000_000
+MAX_LINE = 10_000  # characters
+_MAX_TITLES = 10_000  # lines before the first row
 _DATA = re.compile(r"""\s*["']?[-+−]?[.,]?\d""")
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's errors also start with #
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
@@ -32,8 +37,21 @@ def _number(cell: str) -> float:
 class Table:
     path: Path
     header: list[str]  # in lower case; empty if there is none
-    rows: list[list[str]]
+    separator: str | None
+    rows: list[str]  # split only on demand, which takes a fifth of the memory
     lines: list[int]  # where each row is in the file
+
+    def split(self, row: str) -> list[str]:
+        if self.separator and '"' in row:
+            return next(csv.reader([row], delimiter=self.separator, skipinitialspace=True))
+        return row.split(self.separator)
+
+    def cells(self, column: int) -> list[str]:
+        try:
+            return [self.split(row)[column] for row in self.rows]
+        except IndexError:
+            short = next(i for i, row in enumerate(self.rows) if len(self.split(row)) <= column)
+            raise self.refuse(short, f"there is no column {column + 1}. Check the headings and separators") from None
 
     def find(self, *names: str) -> int | None:
         """The first column whose heading starts with one of these words."""
@@ -48,7 +66,9 @@ class Table:
         return ConfigError(f"{self.path}, line {self.lines[row]}: {problem}.")
 
     def numbers(self, column: int) -> Array:
-        cells = [row[column] for row in self.rows]
+        cells = self.cells(column)
+        with suppress(ValueError):
+            return np.array(cells, float)
         # A comma is a decimal mark, unless the column shows that it may group thousands.
         grouped = next((i for i, cell in enumerate(cells) if "," in cell), None)
         if grouped is not None and all(
@@ -66,7 +86,9 @@ class Table:
         return values
 
 
-def read_table(path: Path, least_columns: int) -> Table:
+def _read_lines(path: Path) -> list[str]:
+    if not os.path.isfile(path):  # a pipe or a device might never end
+        raise ConfigError(f"There is no file {path}.")
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ConfigError(f"{path} is larger than {MAX_BYTES // 10**6} MB, which is the limit for a table.")
@@ -75,33 +97,49 @@ def read_table(path: Path, least_columns: int) -> Table:
         raise ConfigError(f"{path} cannot be read: {error.strerror}.") from None
     if "\0" in text:
         raise ConfigError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.")
-    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(' \t,;|"')]
-    sample = next((line for _, line in lines[len(lines) // 2 :] if not line.lstrip().startswith("#")), "")
+    if text.count("\n") > MAX_LINES or max(map(len, lines := text.split("\n"))) > MAX_LINE:
+        raise ConfigError(f"{path} may have up to {MAX_LINES:,} lines of up to {MAX_LINE:,} characters.")
+    return lines
+
+
+def _is_title(table: Table, cells: list[str], is_comment: bool, least_columns: int) -> bool:
+    """Of a line before the first row. Keeps it if it is the header, or the header's units."""
+    words = [cell.strip().lower() for cell in cells]
+    follows_header = len(words) == len(table.header)
+    if not is_comment and sum(bool(_DATA.match(cell)) for cell in cells) >= least_columns - follows_header:
+        return False
+    if follows_header and all(_UNIT.fullmatch(word) or metres_per(word.strip("()[]")) for word in words):
+        table.header = [f"{heading} {unit}" for heading, unit in zip(table.header, words, strict=True)]
+    elif sum(map(bool, words)) >= least_columns:
+        table.header = words
+    return True
+
+
+def read_table(path: Path, least_columns: int) -> Table:
+    lines = _read_lines(path)
+    filled = [number for number, line in enumerate(lines, 1) if line.strip().strip(' \t,;|"')]
+    sample = next((lines[n - 1] for n in filled[len(filled) // 2 :] if not lines[n - 1].lstrip().startswith("#")), "")
     separator = next((mark for mark in ";\t|," if sample.count(mark) >= least_columns - 1), None)
 
-    table = Table(path, [], [], [])
-    for number, line in lines:
-        is_comment = bool(_COMMENT.match(line))
+    table, width = Table(path, [], separator, [], []), 0
+    for count, number in enumerate(filled):
+        line = lines[number - 1]
+        is_comment = "#" in line and bool(_COMMENT.match(line))
         line = line.lstrip("# " if is_comment else " ")
-        if separator and '"' in line:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        else:
-            cells = line.split(separator)
-        words = [cell.strip().lower() for cell in cells]
-        numbers = sum(bool(_DATA.match(cell)) for cell in cells)
-        follows_header = len(words) == len(table.header)
-        if _MISSING.issuperset(words) or (is_comment and table.rows):
+        cells = table.split(line)
+        is_empty = not line[-1:].isdigit() and _MISSING.issuperset(cell.strip().lower() for cell in cells)
+        if is_empty or (is_comment and table.rows):
             continue
-        if not table.rows and (is_comment or numbers < least_columns - follows_header):
-            if follows_header and all(_UNIT.fullmatch(word) or metres_per(word.strip("()[]")) for word in words):
-                table.header = [f"{heading} {unit}" for heading, unit in zip(table.header, words, strict=True)]
-            elif sum(map(bool, words)) >= least_columns:
-                table.header = words
-            continue
-        table.rows.append(cells)
+        if not table.rows:
+            if count > _MAX_TITLES:
+                break
+            if _is_title(table, cells, is_comment, least_columns):
+                continue
+            width = len(cells) - (not cells[-1].strip())
+        table.rows.append(line)
         table.lines.append(number)
-        if len(cells) < len(table.rows[0]) - (not table.rows[0][-1].strip()):
-            raise table.refuse(-1, f"there are {len(cells)} values, where the first row has {len(table.rows[0])}")
+        if len(cells) < width:
+            raise table.refuse(-1, f"there are {len(cells)} values, where the first row has {width}")
     if not table.rows:
         raise ConfigError(f"{path} has no rows of {least_columns} or more values.")
     return table
