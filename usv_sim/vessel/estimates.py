@@ -9,6 +9,7 @@ from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import GRAVITY, HEAVE, PITCH, ROLL, SURGE, SWAY, YAW, Array
 from usv_sim.vessel.hull import Hull
 from usv_sim.vessel.lines import Mesh
+from usv_sim.vessel.plausibility import check_proportions
 
 USUAL_BLOCK = {"monohull": 0.45, "catamaran": 0.55, "barge": 1.0}
 # The ships that Yoshimura & Masumoto (2011) fitted their derivatives to.
@@ -23,6 +24,7 @@ def hull_beam(spec: VesselFile) -> float:
 
 def estimate_dimensions(spec: VesselFile) -> None:
     """What drawing the hull needs."""
+    check_proportions(spec)
     if not spec.given("beam"):
         raise ConfigError("'beam' is required, unless the hull is a mesh.")
     length, volume, is_catamaran = spec.length, spec.mass / spec.water_density, spec.type == "catamaran"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import HULL_CELLS, Array, blank
 from usv_sim.vessel.columns import Columns, slice_hull
 from usv_sim.vessel.lines import Mesh
@@ -124,12 +125,14 @@ def _contact_points(mesh: Mesh, columns: Columns) -> Array:
 def measure_hull(mesh: Mesh) -> Hull:
     """`mesh` must be the same on both sides, and cross z = 0."""
     columns = slice_hull(mesh)
+    plane = (columns.top < 0) & (columns.bottom > 0)
+    if not plane.any():
+        raise ConfigError("no part of the hull crosses the waterline. Check draft and mass against its shape.")
     cells = _buoyancy_cells(columns)
     # From the cells, not the columns, so that a centre of gravity put over it floats the boat exactly level.
     x, z, zz, volume = (cells[name][0].astype(float) for name in ("x", "z", "zz", "volume"))
     wet = np.clip(0.5 + 0.5 * z / np.sqrt(zz), 0, 1)
     center = np.array([x, 0 * x, z + np.sqrt(zz) * (1 - wet)]) @ (wet * volume) / (wet @ volume)
-    plane = (columns.top < 0) & (columns.bottom > 0)
     spread = [np.var(columns.x[plane]) + columns.length**2 / 12, np.mean(columns.y[plane] ** 2) + columns.width**2 / 12]
     return Hull(
         mesh=mesh,
