@@ -80,8 +80,12 @@ def new(
         key: f"{key}: {value if isinstance(value, str) else format(value, '.6g')} " for key, value in figures.items()
     }
     try:
-        with file.open("x", encoding="utf-8") as out:
-            out.write(_STARTER.format(**lines, planing=PLANING_FROUDE_NUMBER * hull_speed))
+        file.touch(exist_ok=False)
+        try:
+            file.write_text(_STARTER.format(**lines, planing=PLANING_FROUDE_NUMBER * hull_speed), "utf-8")
+        except OSError:
+            file.unlink()
+            raise
     except OSError as error:
         raise ConfigError(f"{file} cannot be written: {error.strerror}.") from None
     print(f"Wrote {file}. Edit it, then try: usv-sim trial {file}")

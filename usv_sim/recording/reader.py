@@ -1,5 +1,6 @@
 """Reading a recording."""
 
+import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,10 @@ from usv_sim.recording.bundle import SCENARIO_FILE
 
 class Recording:
     def __init__(self, path: Path) -> None:
-        self.folder = path.parent if path.is_file() else path
-        self._files = sorted(self.folder.glob("*.mcap"), key=lambda file: (len(file.name), file.name))
-        if not self._files or not (self.folder / SCENARIO_FILE).is_file():
+        self.folder = path.parent if os.path.isfile(path) else path
+        found = self.folder.glob("*.mcap") if os.path.isfile(self.folder / SCENARIO_FILE) else ()
+        self._files = sorted(filter(os.path.isfile, found), key=lambda file: (len(file.name), file.name))
+        if not self._files:
             raise ConfigError(
                 f"{path} is not a recording that `usv-sim run --record` made: it needs .mcap files and {SCENARIO_FILE}."
             )
@@ -29,9 +31,9 @@ class Recording:
         for path in self._files:
             try:
                 with path.open("rb") as file:
-                    for schema, channel, message in NonSeekingReader(file, validate_crcs=True).iter_messages(
-                        topics, log_time_order=False
-                    ):
+                    # A damaged length would have gigabytes set aside for it.
+                    reader = NonSeekingReader(file, validate_crcs=True, record_size_limit=path.stat().st_size)
+                    for schema, channel, message in reader.iter_messages(topics, log_time_order=False):
                         if schema:
                             yield (
                                 channel.topic,

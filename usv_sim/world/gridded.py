@@ -1,7 +1,8 @@
 """Current or wind from a NetCDF forecast."""
 
+import math
+import os
 import re
-import warnings
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -9,15 +10,15 @@ from typing import Any
 import numpy as np
 import pyproj
 import rasterio
-from dateutil import parser
 from rasterio.windows import Window
 
-from usv_sim.config.tide import seconds_since_1970
+from usv_sim.config.tide import parse_time, seconds_since_1970
 from usv_sim.config.units import KNOT
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array
 from usv_sim.world.fields import Field
 from usv_sim.world.importer.build import fill_holes
+from usv_sim.world.importer.datasets import check_grid, check_whole, columns_round_globe, reading
 from usv_sim.world.world import World
 
 MAX_VALUES = 50_000_000
@@ -41,6 +42,9 @@ _METRES_A_SECOND = {
 
 def _open_pair(path: Path, kind: str) -> list[Any]:
     """The northward and the eastward variable, by their names or their standard names."""
+    if not os.path.isfile(path):
+        raise ConfigError(f"There is no file {path}.")
+    check_whole(path)
     variables = {}
     with rasterio.open(path) as file:
         for address in file.subdatasets:
@@ -50,7 +54,11 @@ def _open_pair(path: Path, kind: str) -> list[Any]:
             )
     for names in _NAMES[kind][::-1]:
         if all(name in variables for name in names):
-            return [variables[name] for name in names]
+            north, east = (variables[name] for name in names)
+            if (north.count, north.shape, north.transform) != (east.count, east.shape, east.transform):
+                raise ConfigError(f"{path}: {names[1]} and {names[0]} are not on the same grid and times.")
+            check_grid(north)
+            return [north, east]
     known = ", ".join(f"{east} and {north}" for north, east in _NAMES[kind])
     raise ConfigError(f"{path} has no {kind}. We look for the variables {known}.")
 
@@ -69,11 +77,15 @@ def _bands(path: Path, variable: Any, start: datetime | None) -> tuple[list[int]
         ):
             raise ConfigError(f"{path}: its time axis needs units such as 'hours since 2027-01-01'.")
         return [1], np.zeros(1)
-    unit, epoch = units[axis].split(" since ")
+    unit, epoch = units[axis].split(" since ", 1)
+    if (seconds := _SECONDS.get(unit.strip().lower().rstrip("s"))) is None:
+        raise ConfigError(f"{path}: its times are in '{unit}', and not in seconds, minutes, hours or days.")
     counts, first = np.unique(
-        [float(variable.tags(band)[f"NETCDF_DIM_{axis}"]) for band in variable.indexes], return_index=True
+        [float(variable.tags(band).get(f"NETCDF_DIM_{axis}", "nan")) for band in variable.indexes], return_index=True
     )
-    times = counts * _SECONDS[unit.strip().lower().rstrip("s")] + seconds_since_1970(parser.parse(epoch))
+    times = counts * seconds + parse_time(epoch.strip())
+    if not (np.abs(times).max() < 1e12 and (np.diff(times) >= 1e-3).all()):
+        raise ConfigError(f"{path} has times that are missing or impossible.")
     times -= seconds_since_1970(start) if start else times[0]
     if len(times) > 1 and not times[0] <= 0 <= times[-1]:
         raise ConfigError(
@@ -82,64 +94,75 @@ def _bands(path: Path, variable: Any, start: datetime | None) -> tuple[list[int]
     return (first + 1).tolist(), times
 
 
-def _index_fit(path: Path, variable: Any, world: World) -> tuple[Array, Window]:
-    """GRID's coefficients for the row and the column, within the window that covers the world."""
+def _index_fit(path: Path, variable: Any, world: World) -> tuple[Array, Array, Array]:
+    """GRID's coefficients for the row and the column, within the file's rows and columns that cover the world."""
     reach = OPEN_SEA_REACH
     limits = [(-reach, reach)] * 2 if world.endless else [(world.south, world.north), (world.west, world.east)]
     north, east = (axis.ravel() for axis in np.meshgrid(*(np.linspace(low, high, 9) for low, high in limits)))
     y, x = world.geodesy.to_geodetic(north, east)
-    if variable.crs and variable.crs.is_projected:
+    shape, period = np.array(variable.shape), round(columns_round_globe(variable))
+    if _is_projected(variable):
         x, y = pyproj.Transformer.from_crs(4326, variable.crs.to_wkt(), always_xy=True).transform(x, y)
-    else:
-        middle = (variable.bounds.left + variable.bounds.right) / 2
-        x = middle + (x - middle + 180) % 360 - 180
+    else:  # in one piece, and as the file counts them
+        middle, origin = (variable.bounds.left + variable.bounds.right) / 2, world.geodesy.longitude
+        x = middle + math.remainder(origin - middle, 360) + (x - origin + 180) % 360 - 180
     cells = np.array(~variable.transform @ (x, y))[::-1] - 0.5
-    shape = np.array(variable.shape)
-    if (
-        variable.transform.is_identity
-        or shape.min() < 2
-        or (cells.max(axis=1) < -0.5).any()
-        or (cells.min(axis=1) > shape - 0.5).any()
-    ):
+    is_global = not _is_projected(variable) and 2 <= period <= shape[1]  # then the world may lie across its seam
+    low, high = np.array([0, -period * is_global]), shape + np.array([0, period * is_global])
+    covers = (cells.max(axis=1) >= low - 0.5).all() and (cells.min(axis=1) <= high - 0.5).all()
+    if shape.min() < 2 or not covers or not np.isfinite(cells).all():
         raise ConfigError(f"{path} does not cover the world with a regular grid of latitudes and longitudes.")
-    first = np.clip(np.floor(cells.min(axis=1)) - 1, 0, shape - 2).astype(int)
-    size = np.clip(np.ceil(cells.max(axis=1)) + 2, first + 2, shape).astype(int) - first
+    first = np.clip(np.floor(cells.min(axis=1)) - 1, low, high - 2).astype(int)
+    last = np.clip(np.ceil(cells.max(axis=1)) + 2, first + 2, high).astype(int)
     terms = np.transpose([north**0, north, east, north**2, east**2, north * east])
     norms = np.abs(terms).max(axis=0)
     fit = np.linalg.lstsq(terms / norms, cells.T - first, rcond=None)[0].T / norms
-    return fit, Window(first[1], first[0], size[1], size[0])
+    return fit, np.arange(first[0], last[0]), np.arange(first[1], last[1]) % (period if is_global else shape[1])
 
 
-def _speeds(path: Path, variable: Any, bands: list[int], window: Window) -> Array:
+def _is_projected(variable: Any) -> bool:
+    return bool(variable.crs and variable.crs.is_projected)
+
+
+def _speeds(path: Path, variable: Any, bands: list[int], rows: Array, columns: Array) -> Array:
     unit = (variable.units[0] or "").lower().replace(" ", "").replace(".", "")
     factor = next((size for pattern, size in _METRES_A_SECOND.items() if re.fullmatch(pattern, unit)), None)
     if factor is None:
         raise ConfigError(f"{path}: the unit '{variable.units[0]}' is not m/s, cm/s or knots.")
-    values = variable.read(bands, window=window, masked=True).astype(np.float32).filled(np.nan)
+    parts = [
+        variable.read(bands, window=Window(run[0], rows[0], len(run), len(rows)), masked=True)
+        for run in np.split(columns, np.flatnonzero(np.diff(columns) < 0) + 1)
+    ]
+    values = np.ma.concatenate(parts, axis=2).astype(np.float32).filled(np.nan)
     values = (values * variable.scales[0] + variable.offsets[0]) * factor
     if np.isnan(values).all(axis=(1, 2)).any() or np.nanmax(np.abs(values)) > 150:
         raise ConfigError(f"{path} has a time with no data over the world, or speeds above 150 m/s.")
     return np.array([fill_holes(frame) for frame in values])  # the forecast's land is not quite ours
 
 
+def _convergence(variable: Any, rows: Array, columns: Array, world: World) -> Array:
+    """The true bearing of the world's north at each node. At 80° north it is 1° only 20 km from the origin."""
+    x, y = variable.transform @ np.meshgrid(columns + 0.5, rows + 0.5)
+    if _is_projected(variable):
+        x, y = pyproj.Transformer.from_crs(variable.crs.to_wkt(), 4326, always_xy=True).transform(x, y)
+    apart = np.radians(x - world.geodesy.longitude)
+    return np.nan_to_num(np.arctan2(np.sin(apart) * np.sin(np.radians(y)), np.cos(apart)))
+
+
+@np.errstate(over="ignore", invalid="ignore")  # what overflows is refused
 def read_forecast(path: Path, kind: str, world: World, start: datetime | None) -> Field:
     """`kind` is current or wind, and `world` is at scale 1. The field's frames are seconds."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-            pair = _open_pair(path, kind)
-            bands, times = _bands(path, pair[0], start)
-            fit, window = _index_fit(path, pair[0], world)
-            interval = np.diff(times).min(initial=86400.0)
-            even = np.arange(times[0], times[-1] + interval / 2, interval)
-            if 2 * even.size * window.width * window.height > MAX_VALUES:
-                raise ConfigError(
-                    f"{path} has more than {MAX_VALUES:,} values over the world. Cut it to a shorter time."
-                )
-            values = np.stack([_speeds(path, variable, bands, window) for variable in pair], axis=-1)
-    except (rasterio.errors.RasterioError, KeyError, ValueError) as error:
-        raise ConfigError(f"{path} cannot be read as a NetCDF forecast: {error}") from None
-    place = np.interp(even, times, np.arange(len(times)))
-    before, share = place.astype(int), (place % 1)[:, None, None, None]
+    with reading(str(path), str(path), "a NetCDF forecast"):
+        pair = _open_pair(path, kind)
+        bands, times = _bands(path, pair[0], start)
+        fit, rows, columns = _index_fit(path, pair[0], world)
+        interval = np.diff(times).min(initial=86400.0)
+        if 2 * (np.ptp(times) / interval + 1) * rows.size * columns.size > MAX_VALUES:
+            raise ConfigError(f"{path} has more than {MAX_VALUES:,} values over the world. Cut it to a shorter time.")
+        north, east = (_speeds(path, variable, bands, rows, columns) for variable in pair)
+        turned = (north + 1j * east) * np.exp(-1j * _convergence(pair[0], rows, columns, world)).astype(np.complex64)
+    values = np.stack([turned.real, turned.imag], axis=-1)
+    place = np.interp(np.arange(times[0], times[-1] + interval / 2, interval), times, np.arange(len(times)))
+    before, share = place.astype(int), (place % 1).astype(np.float32)[:, None, None, None]
     values = values[before] * (1 - share) + values[np.minimum(before + 1, len(times) - 1)] * share
     return Field(values, fit[0], fit[1], times[0], interval)

@@ -13,10 +13,18 @@ from usv_sim.world.world import HEIGHTS_FILE, World
 CHART_FILE = "chart.png"
 
 
+def _unwritable(folder: Path, error: OSError) -> ConfigError:
+    return ConfigError(f"The world cannot be written to {folder}: {error.strerror or error}.")
+
+
 def check_destination(folder: Path, replace: bool) -> None:
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return
-    if not (folder / "world.yaml").is_file():
+    try:
+        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+            return
+        is_world = (folder / "world.yaml").is_file()
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    if not is_world:
         raise ConfigError(f"{folder} exists and is not a world, so it is left alone. Choose another --out.")
     if not replace:
         raise ConfigError(f"There is already a world in {folder}. Add --force to replace it, or choose another --out.")
@@ -50,4 +58,4 @@ def save_world(world: World, folder: Path, replace: bool = False, chart: bool = 
                 if old.exists() and not folder.exists():
                     old.rename(folder)
     except OSError as error:
-        raise ConfigError(f"The world cannot be written to {folder}: {error.strerror or error}.") from None
+        raise _unwritable(folder, error) from None

@@ -9,6 +9,7 @@ import numpy as np
 import rasterio
 from scipy import ndimage
 
+from usv_sim.config.files import validate
 from usv_sim.config.world import Grid, Origin, WorldFile
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array
@@ -19,6 +20,7 @@ from usv_sim.world.importer.source import Hints, Layer, Source, Target
 from usv_sim.world.world import MAX_NODES, World
 
 MAX_SIZE = 1_000_000.0  # m
+MIN_CELL = 0.01  # m
 SHELF_SLOPE = 0.05
 _USUAL_NODES = 4500**2  # unless a cell size is given
 _FEW_NODES = 1000**2  # up to here a source is sampled twice as finely, so that resampling rounds off less
@@ -59,22 +61,29 @@ def _choose_grid(sources: Sequence[Source], options: Options) -> Target:
         raise ConfigError(f"The centre is at latitude {center[0]:g}; it must be within 89° of the equator.")
     geodesy = Geodesy(round(center[0], 7), round(math.remainder(center[1], 360), 7))
     if options.size:
+        if options.size > MAX_SIZE:
+            raise ConfigError(f"--size is {options.size:g} m, but a world may be only {MAX_SIZE:,.0f} m across.")
         low, high = np.full(2, -options.size / 2), np.full(2, options.size / 2)
     else:
         places = np.array(geodesy.to_local(latitude, longitude))
         low, high = places.min(axis=1), places.max(axis=1)
-    if not (high - low).max() <= MAX_SIZE:
+    if not (np.isfinite([low, high]).all() and (high - low).max() <= MAX_SIZE):
         raise ConfigError(
             f"The data spans lat {latitude.min():.2f} to {latitude.max():.2f} and lon {longitude.min():.2f} to "
             f"{longitude.max():.2f}, but a world may be only {MAX_SIZE / 1000:,.0f} km across. Look for a stray point, "
             "such as 0, 0, or choose a part with --center and --size."
         )
 
+    if (high - low).min() < MIN_CELL:
+        raise ConfigError(f"The data of {sources[0].name} lies along one line, so it gives no surface. Check --crs.")
+
     area = float(np.prod(high - low))
-    finest = min(source.resolution(geodesy) for source in sources)
+    finest = float(np.clip(min(source.resolution(geodesy) for source in sources), 2 * MIN_CELL, MAX_SIZE / 10))
     spacing = finest / 2 if area / finest**2 <= _FEW_NODES else max(finest, math.sqrt(area / _USUAL_NODES))
     spacing = options.cell or float(f"{spacing:.3g}")
-    if area / spacing**2 > 0.99 * MAX_NODES:
+    if not MIN_CELL <= spacing <= MAX_SIZE / 10:
+        raise ConfigError(f"--cell is {spacing:g} m, but must be from {MIN_CELL:g} to {MAX_SIZE / 10:,.0f} m.")
+    if np.prod((high - low) / spacing + 3) > MAX_NODES:
         raise ConfigError(
             f"--cell {spacing:g} gives more than {MAX_NODES:,} nodes. Use a larger cell or a smaller --size."
         )
@@ -167,11 +176,11 @@ def build_world(
             "Give a higher --water-level or, if the values are depths, --depth-positive."
         )
 
-    spec = WorldFile(
-        origin=Origin(lat=target.geodesy.latitude, lon=target.geodesy.longitude),
-        grid=Grid(north=target.north[0], east=target.east[0], spacing=target.spacing),
-        source="; ".join(f"{source.name}, water level {source.hints.water_level:g} m" for source in sources),
-        credit=options.credit,
-        description=" ".join(notes),
-    )
-    return Imported(World(name, spec, heights), notes)
+    keys = {
+        "origin": Origin(lat=target.geodesy.latitude, lon=target.geodesy.longitude),
+        "grid": Grid(north=target.north[0], east=target.east[0], spacing=target.spacing),
+        "source": "; ".join(f"{source.name}, water level {source.hints.water_level:g} m" for source in sources),
+        "credit": options.credit,
+        "description": " ".join(notes),
+    }
+    return Imported(World(name, validate(WorldFile, keys, name), heights), notes)

@@ -9,17 +9,20 @@ from scipy import interpolate, spatial
 from usv_sim.config.tables import read_table
 from usv_sim.config.units import metres_per
 from usv_sim.errors import ConfigError
+from usv_sim.physics.layout import Array
 from usv_sim.world.geodesy import Geodesy
 from usv_sim.world.importer.source import HEIGHT_LIMITS, Hints, Layer, Source, Target
 
 SUFFIXES = (".xyz", ".csv", ".tsv", ".txt", ".dat")
 _LONGITUDE, _LATITUDE = ("lon", "long", "longitude", "lng"), ("lat", "latitude")
 _MAX_NODES_ACROSS = 1000
+_NO_DATA = 1e30  # and beyond
 
 
 class Soundings(Source):
     def __init__(self, location: str, hints: Hints) -> None:
         super().__init__(location, hints)
+        self._projected: dict[str, Array] = {}
         table = read_table(Path(location), 3)
         named = [
             table.find(*_LONGITUDE, "x", "easting", "east"),
@@ -28,7 +31,7 @@ class Soundings(Source):
         ]
         columns = [column for column in named if column is not None]
         if len(columns) < 3:
-            if sum(bool(cell.strip()) for cell in table.rows[0]) > 3 or any(
+            if sum(bool(cell.strip()) for cell in table.split(table.rows[0])) > 3 or any(
                 c not in (None, i) for i, c in enumerate(named)
             ):
                 raise ConfigError(
@@ -36,7 +39,7 @@ class Soundings(Source):
                 )
             columns = [0, 1, 2]
         points = np.stack([table.numbers(column) for column in columns], axis=1)
-        self._points = points = points[np.isfinite(points).all(axis=1) & (points[:, 2] != -9999)]
+        points = points[(np.abs(points) < _NO_DATA).all(axis=1) & (points[:, 2] != -9999)]
         if len(points) < 3:
             raise ConfigError(f"{self.name} has fewer than three points.")
         self.bounds = (*points[:, :2].min(axis=0), *points[:, :2].max(axis=0))
@@ -53,14 +56,21 @@ class Soundings(Source):
         scale = self.vertical_scale(next((word for word in words if metres_per(word)), None), bool(is_depth))
         points[:, 2] = points[:, 2] * scale - hints.water_level
         self._points = points[(points[:, 2] > HEIGHT_LIMITS[0]) & (points[:, 2] < HEIGHT_LIMITS[1])]
+        if len(self._points) < 3 or not np.ptp(self._points[:, :2], axis=0).any():
+            raise ConfigError(f"{self.name} has fewer than three places with heights that are possible on Earth.")
 
-    def _places(self, geodesy: Geodesy) -> np.ndarray:
-        east, north = self.transformer(geodesy.crs).transform(self._points[:, 0], self._points[:, 1])
-        return np.stack([north, east], axis=1)
+    def _places(self, geodesy: Geodesy) -> Array:
+        if geodesy.crs not in self._projected:
+            east, north = self.transformer(geodesy.crs).transform(self._points[:, 0], self._points[:, 1])
+            self._projected[geodesy.crs] = np.stack([north, east], axis=1)
+        if not np.isfinite(self._projected[geodesy.crs]).all():
+            raise ConfigError(f"{self.name} has points far round the globe from the world. Check them, and --center.")
+        return self._projected[geodesy.crs]
 
     def resolution(self, geodesy: Geodesy) -> float:
-        places = np.unique(self._places(geodesy), axis=0)
-        gaps = spatial.cKDTree(places).query(places[:: math.ceil(len(places) / 5000)], k=2)[0][:, 1]
+        places = np.unique(self._places(geodesy).view(complex)).view(float).reshape(-1, 2)  # far quicker than by rows
+        tree = spatial.cKDTree(places, balanced_tree=False)
+        gaps = tree.query(places[:: math.ceil(len(places) / 5000)], k=2)[0][:, 1]
         across = np.ptp(places, axis=0).max()
         return float(np.clip(np.median(gaps), across / _MAX_NODES_ACROSS, across / 50))
 

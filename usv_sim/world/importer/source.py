@@ -72,6 +72,8 @@ class Source(ABC):
             raise ConfigError(
                 f"'{declared or self.hints.crs}' is not a known CRS. Give --crs as, say, EPSG:4326."
             ) from None
+        if not (self.crs.is_geographic or self.crs.is_projected):
+            raise ConfigError(f"{self.name}: the CRS '{self.crs.name}' does not give places on a map. Check --crs.")
         if declared and self.hints.crs:
             self.notes.append(f"its own CRS is used, {self.crs.name}, and not --crs")
         if self.crs.is_geographic and max(map(abs, self.bounds[1::2])) > 91:
@@ -95,13 +97,16 @@ class Source(ABC):
         return -size if down else size
 
     def transformer(self, other: str) -> pyproj.Transformer:
-        return pyproj.Transformer.from_crs(self.crs.to_2d(), other, always_xy=True)
+        try:
+            return pyproj.Transformer.from_crs(self.crs.to_2d(), other, always_xy=True)
+        except pyproj.exceptions.ProjError:
+            raise ConfigError(f"{self.name}: the CRS '{self.crs.name}' cannot be turned into WGS 84.") from None
 
     def outline(self) -> tuple[Array, Array]:
         """Latitudes and longitudes of a lattice over it."""
         x, y = np.meshgrid(np.linspace(*self.bounds[::2], 9), np.linspace(*self.bounds[1::2], 9))
         longitude, latitude = self.transformer("EPSG:4326").transform(x.ravel(), y.ravel())
-        if not np.isfinite(latitude + longitude).all():
+        if not np.isfinite([latitude, longitude]).all():
             raise ConfigError(f"{self.name}'s coordinates are not places in {self.crs.name}. Check --crs.")
         return np.clip(latitude, -90, 90), longitude
 
