@@ -18,56 +18,49 @@ FACE = record("sill width speed flux outside")  # width is a share; outside is t
 
 
 @kernel
-def _accelerate(cells: Array, faces: Array, others: Array, new: Array, dt: float, spacing: float, drag: float) -> None:
-    """New speeds for the inner faces between rows. Given everything transposed, it does those between columns."""
-    rows, columns = cells.shape
-    for i in range(1, rows):
-        for j in range(columns):
-            face, behind, ahead = faces[i, j], cells[i - 1, j], cells[i, j]
-            depth = max(behind.level, ahead.level) - face.sill
-            if face.width == 0.0 or depth < DRY:
-                new[i, j] = 0.0
-                continue
-            speed = face.speed
-            # Water that flows in brings its own speed. These are the four inflows, and the speeds that they bring.
-            south, north = max(faces[i - 1, j].flux + face.flux, 0.0), max(-faces[i + 1, j].flux - face.flux, 0.0)
-            west = max(others[i - 1, j].flux + others[i, j].flux, 0.0)
-            east = max(-others[i - 1, j + 1].flux - others[i, j + 1].flux, 0.0)
-            brought = south * faces[i - 1, j].speed + north * faces[i + 1, j].speed
-            brought += west * faces[i, max(j - 1, 0)].speed + east * faces[i, min(j + 1, columns - 1)].speed
-            inflow = south + north + west + east
-            held = (behind.level - behind.bed) * behind.area + (ahead.level - ahead.bed) * ahead.area
-            mixed = speed + (brought - inflow * speed) * dt / max(held * spacing, inflow * dt, 1e-100)
+def _new_speed(
+    cells: Array, faces: Array, others: Array, i: int, j: int, dt: float, spacing: float, drag: float
+) -> float:
+    """For an inner face between rows. Given everything transposed, it does one between columns."""
+    face, behind, ahead = faces[i, j], cells[i - 1, j], cells[i, j]
+    depth = max(behind.level, ahead.level) - face.sill
+    if face.width == 0.0 or depth < DRY:
+        return 0.0
+    speed = face.speed
+    # Water that flows in brings its own speed. These are the four inflows, and the speeds that they bring.
+    south, north = max(faces[i - 1, j].flux + face.flux, 0.0), max(-faces[i + 1, j].flux - face.flux, 0.0)
+    west = max(others[i - 1, j].flux + others[i, j].flux, 0.0)
+    east = max(-others[i - 1, j + 1].flux - others[i, j + 1].flux, 0.0)
+    brought = south * faces[i - 1, j].speed + north * faces[i + 1, j].speed
+    brought += west * faces[i, max(j - 1, 0)].speed + east * faces[i, min(j + 1, cells.shape[1] - 1)].speed
+    inflow = south + north + west + east
+    held = (behind.level - behind.bed) * behind.area + (ahead.level - ahead.bed) * ahead.area
+    mixed = speed + (brought - inflow * speed) * dt / max(held * spacing, inflow * dt, 1e-100)
 
-            across = 0.25 * (
-                others[i - 1, j].speed + others[i, j].speed + others[i - 1, j + 1].speed + others[i, j + 1].speed
-            )
-            pushed = mixed - dt * GRAVITY * (ahead.level - behind.level) / spacing
-            new[i, j] = pushed * depth / (depth + dt * drag * math.sqrt(speed * speed + across * across))
+    across = 0.25 * (others[i - 1, j].speed + others[i, j].speed + others[i - 1, j + 1].speed + others[i, j + 1].speed)
+    pushed = mixed - dt * GRAVITY * (ahead.level - behind.level) / spacing
+    return pushed * depth / (depth + dt * drag * math.sqrt(speed * speed + across * across))
 
 
 @kernel
-def _carry(cells: Array, faces: Array, new: Array, level: float, share: float, limit: float) -> None:
-    """Take up the new speeds, and find the fluxes. The map's edge lets waves out and the sea in (Flather)."""
-    rows, columns = cells.shape
-    for i in range(rows + 1):
-        for j in range(columns):
-            face = faces[i, j]
-            if face.width == 0.0:
-                continue
-            behind, ahead = cells[max(i - 1, 0), j], cells[min(i, rows - 1), j]
-            speed, levels = new[i, j], (behind.level, ahead.level)
-            if i == 0 or i == rows:
-                inward, depth = (1.0 if i == 0 else -1.0), max(level, behind.level) - face.sill
-                speed = 0.0
-                if face.width > 0.0 and depth > DRY:
-                    speed = share * face.outside + inward * 0.7 * math.sqrt(GRAVITY / depth) * (level - behind.level)
-                levels = (level, ahead.level) if i == 0 else (behind.level, level)
-            source = behind if speed > 0.0 else ahead
-            depth = max((levels[0] if speed > 0.0 else levels[1]) - face.sill, 0.0)
-            # No face may take more than a quarter of a cell's water in one step.
-            most = limit * source.area * (max(levels[0] if speed > 0.0 else levels[1], source.bed) - source.bed)
-            face.speed, face.flux = speed, min(max(speed * depth * face.width, -most), most)
+def _carry(cells: Array, faces: Array, i: int, j: int, speed: float, level: float, share: float, limit: float) -> None:
+    """Take up a face's new speed, and find its flux. The map's edge lets waves out and the sea in (Flather)."""
+    face, rows = faces[i, j], len(cells)
+    if face.width == 0.0:
+        return
+    behind, ahead = cells[max(i - 1, 0), j], cells[min(i, rows - 1), j]
+    levels = behind.level, ahead.level
+    if i == 0 or i == rows:
+        inward, depth = (1.0 if i == 0 else -1.0), max(level, behind.level) - face.sill
+        speed = 0.0
+        if face.width > 0.0 and depth > DRY:
+            speed = share * face.outside + inward * 0.7 * math.sqrt(GRAVITY / depth) * (level - behind.level)
+        levels = (level, ahead.level) if i == 0 else (behind.level, level)
+    source = behind if speed > 0.0 else ahead
+    depth = max((levels[0] if speed > 0.0 else levels[1]) - face.sill, 0.0)
+    # No face may take more than a quarter of a cell's water in one step.
+    most = limit * source.area * (max(levels[0] if speed > 0.0 else levels[1], source.bed) - source.bed)
+    face.speed, face.flux = speed, min(max(speed * depth * face.width, -most), most)
 
 
 @entry
@@ -83,14 +76,24 @@ def advance_flow(
     drag: float,
 ) -> None:
     """One step for each row of `forcing`: the level outside the map, and the share of the outside current that acts."""
+    (rows, columns), turned = cells.shape, (cells.T, east_faces.T, north_faces.T)
     for step in range(len(forcing)):
         level, share, limit = forcing[step, 0], forcing[step, 1], 0.25 * spacing / dt
-        _accelerate(cells, north_faces, east_faces, new_u, dt, spacing, drag)
-        _accelerate(cells.T, east_faces.T, north_faces.T, new_v.T, dt, spacing, drag)
-        _carry(cells, north_faces, new_u, level, share, limit)
-        _carry(cells.T, east_faces.T, new_v.T, level, share, limit)
-        for i in range(cells.shape[0]):
-            for j in range(cells.shape[1]):
+        # Both kinds of face in one pass, in the order of memory.
+        for i in range(rows):
+            for j in range(columns):
+                if i:
+                    new_u[i, j] = _new_speed(cells, north_faces, east_faces, i, j, dt, spacing, drag)
+                if j:
+                    new_v[i, j] = _new_speed(turned[0], turned[1], turned[2], j, i, dt, spacing, drag)
+        for i in range(rows + 1):
+            for j in range(columns + 1):
+                if j < columns:
+                    _carry(cells, north_faces, i, j, new_u[i, j], level, share, limit)
+                if i < rows:
+                    _carry(turned[0], turned[1], j, i, new_v[i, j], level, share, limit)
+        for i in range(rows):
+            for j in range(columns):
                 net = (
                     north_faces[i, j].flux
                     - north_faces[i + 1, j].flux
