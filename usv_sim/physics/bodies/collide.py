@@ -150,6 +150,15 @@ def _meet(
 
 
 @kernel
+def _is_quick(first: Record, second: Record, duration: float) -> bool:
+    """Whether two obstacles could get far into each other in that time, for their size or their thickness."""
+    closing = abs(first.speed_north - second.speed_north) + abs(first.speed_east - second.speed_east)
+    thickness = first.radius + min(first.corners[0, 0], -first.corners[0, 1])
+    thickness += second.radius + min(second.corners[0, 0], -second.corners[0, 1])
+    return duration * closing > 0.3 * min(first.reach, second.reach, 0.5 * thickness)
+
+
+@kernel
 def collide(
     arena: Record,
     bodies: Array,
@@ -170,10 +179,8 @@ def collide(
     for at in range(count):
         pair = pairs[at if is_thorough else pairs[at].quick]
         first, second, ahead = bodies[pair.first], bodies[pair.second], step
-        # Two obstacles that close slowly for their size need be looked at only as often as floats are stepped.
-        closing = abs(first.speed_north - second.speed_north) + abs(first.speed_east - second.speed_east)
-        if is_thorough:
-            if first.motion == VESSEL or float_step * closing > 0.3 * min(first.reach, second.reach):
+        if is_thorough:  # slow pairs need be looked at only as often as floats are stepped
+            if first.motion == VESSEL or _is_quick(first, second, float_step):
                 pairs[arena.quick_count].quick = at
                 arena.quick_count += 1
             elif is_due:
