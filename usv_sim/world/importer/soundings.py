@@ -68,7 +68,8 @@ class Soundings(Source):
         return self._projected[geodesy.crs]
 
     def resolution(self, geodesy: Geodesy) -> float:
-        places = np.unique(self._places(geodesy).view(complex)).view(float).reshape(-1, 2)  # far quicker than by rows
+        ordered = np.sort(self._places(geodesy).view(complex), axis=None)  # far quicker than np.unique by rows
+        places = ordered[np.append(True, np.diff(ordered) != 0)].view(float).reshape(-1, 2)
         tree = spatial.cKDTree(places, balanced_tree=False)
         gaps = tree.query(places[:: math.ceil(len(places) / 5000)], k=2)[0][:, 1]
         across = np.ptp(places, axis=0).max()
