@@ -39,5 +39,5 @@ def test_a_struck_box_shunts_its_neighbours_along_a_slanting_row():
     for _ in range(50):
         sim.run(0.1)
         along = np.array([sim.obstacles[name][:2] for name in obstacles]) @ [cos, sin]
-        assert np.diff(along).min() > 0.5  # they are squeezed, but none is half way into the next
+        assert np.diff(along).min() > 0.9
     assert along[-1] > 8 + 1.3 * 4 + 1

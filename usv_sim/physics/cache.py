@@ -19,9 +19,12 @@ def _sources_digest(package: str) -> str:
     return digest.hexdigest()[:16]
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "usv_sim")
+
+
 def _path(package: str, key: str) -> Path:
-    root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return root / "usv_sim" / _sources_digest(package) / hashlib.sha256(key.encode()).hexdigest()[:32]
+    return cache_folder() / _sources_digest(package) / hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
 def _checksum(data: bytes) -> bytes:

@@ -65,12 +65,16 @@ def _shift(bodies: Array, states: Array, i: int, normal: Array, distance: float)
 
 
 @kernel
+def _speeds(first: Record, second: Record) -> float:
+    return abs(first.speed_north) + abs(first.speed_east) + abs(second.speed_north) + abs(second.speed_east)
+
+
+@kernel
 def _may_meet(first: Record, second: Record, time: float, step: float) -> bool:
     """By their bounding circles, and then by the sides of the larger obstacle. Most pairs get no further than this."""
     here, there = place_of(first, time), place_of(second, time)
     north, east, reach = here[0] - there[0], here[1] - there[1], first.reach + second.reach
-    speeds = abs(first.speed_north) + abs(first.speed_east) + abs(second.speed_north) + abs(second.speed_east)
-    margin = _SLOP * reach + 1.5 * step * speeds
+    margin = _SLOP * reach + 1.5 * step * _speeds(first, second)
     if north * north + east * east >= (reach + margin) * (reach + margin):
         return False
     if second.motion == VESSEL:
@@ -150,9 +154,11 @@ def _meet(
 
 
 @kernel
-def _is_quick(first: Record, second: Record, duration: float) -> bool:
+def _is_quick(first: Record, second: Record, is_touching: int, duration: float) -> bool:
     """Whether two obstacles could get far into each other in that time, for their size or their thickness."""
     closing = abs(first.speed_north - second.speed_north) + abs(first.speed_east - second.speed_east)
+    if is_touching:  # one that shoves another goes at its speed only just after each look
+        closing = _speeds(first, second)
     thickness = first.radius + min(first.corners[0, 0], -first.corners[0, 1])
     thickness += second.radius + min(second.corners[0, 0], -second.corners[0, 1])
     return duration * closing > 0.3 * min(first.reach, second.reach, 0.5 * thickness)
@@ -180,7 +186,7 @@ def collide(
         pair = pairs[at if is_thorough else pairs[at].quick]
         first, second, ahead = bodies[pair.first], bodies[pair.second], step
         if is_thorough:  # slow pairs need be looked at only as often as floats are stepped
-            if first.motion == VESSEL or _is_quick(first, second, float_step):
+            if first.motion == VESSEL or _is_quick(first, second, pair.is_touching, float_step):
                 pairs[arena.quick_count].quick = at
                 arena.quick_count += 1
             elif is_due:
