@@ -84,11 +84,6 @@ def crowd_cost(keys):
 
 
 def measure():
-    Simulation.load("open_water")  # so that no case pays for the imports
-    yield "a marina of 400 boxes and 8 boats", crowd_cost(marina(8)), ""
-    yield "ten times that", crowd_cost(marina(80)), "12 times"
-    yield "5,000 drifters", crowd_cost(flotsam(5000)), ""
-    yield "ten times that", crowd_cost(flotsam(50_000)), "12 times"
     yield "solving a full tide of 3 m on harbor", solve_time(lambda solver: solver.tidal(-1.5, 1.5)), "30 s"
     yield "solving the offshore current on harbor", solve_time(lambda solver: solver.offshore(0.0)), ""
     with tempfile.TemporaryDirectory() as name:
@@ -108,3 +103,9 @@ def measure():
         yield "a 20 km world", cost(folder / "d.tif", "--out", folder / "d"), ""
         yield "solving the offshore current on it", solve_time(lambda solver: solver.offshore(0.0), folder / "d"), ""
         yield "500,000 soundings", cost(folder / "c.csv", "--out", folder / "c"), ""
+    # Last, because a child's peak memory starts from its parent's.
+    Simulation.load("open_water")  # so that no case pays for the imports
+    yield "a marina of 400 boxes and 8 boats", crowd_cost(marina(8)), ""
+    yield "ten times that", crowd_cost(marina(80)), "12 times"
+    yield "5,000 drifters", crowd_cost(flotsam(5000)), ""
+    yield "ten times that", crowd_cost(flotsam(50_000)), "12 times"
