@@ -91,6 +91,17 @@ def _may_meet(first: Record, second: Record, time: float, step: float) -> bool:
     )
 
 
+@kernel
+def _is_quick(first: Record, second: Record, is_touching: int, duration: float) -> bool:
+    """Whether two obstacles could get far into each other in that time, for their size or their thickness."""
+    closing = abs(first.speed_north - second.speed_north) + abs(first.speed_east - second.speed_east)
+    if is_touching:  # one that shoves another goes at its speed only just after each look
+        closing = _speeds(first, second)
+    thickness = first.radius + min(first.corners[0, 0], -first.corners[0, 1])
+    thickness += second.radius + min(second.corners[0, 0], -second.corners[0, 1])
+    return duration * closing > 0.3 * min(first.reach, second.reach, 0.5 * thickness)
+
+
 @subroutine
 def _meet(
     arena: Record,
@@ -102,6 +113,7 @@ def _meet(
     level: float,
     time: float,
     step: float,
+    float_step: float,
 ) -> bool:
     """Returns whether they touch."""
     first, second = bodies[pair.first], bodies[pair.second]
@@ -143,7 +155,9 @@ def _meet(
     wake(arena, bodies, index, pair.first, time)
     wake(arena, bodies, index, pair.second, time)
     resolve(arena, bodies, states, pair, count, bounces)
-    arena.is_stirred |= bounces
+    for body in (first, second):  # a float that is sent off fast cannot wait to be checked against its neighbours
+        if bounces and body.motion != VESSEL and _is_quick(body, body, 1, float_step):
+            arena.is_stirred = True
     # A dent is undone by moving them, gently, which adds no energy.
     dent = min(-nearest.gap - _SLOP * size, step * math.sqrt(GRAVITY * size) * 0.5)
     if dent > 0.0:
@@ -151,17 +165,6 @@ def _meet(
         _shift(bodies, states, pair.first, nearest.normal, dent * share)
         _shift(bodies, states, pair.second, nearest.normal, -dent * (1.0 - share))
     return True
-
-
-@kernel
-def _is_quick(first: Record, second: Record, is_touching: int, duration: float) -> bool:
-    """Whether two obstacles could get far into each other in that time, for their size or their thickness."""
-    closing = abs(first.speed_north - second.speed_north) + abs(first.speed_east - second.speed_east)
-    if is_touching:  # one that shoves another goes at its speed only just after each look
-        closing = _speeds(first, second)
-    thickness = first.radius + min(first.corners[0, 0], -first.corners[0, 1])
-    thickness += second.radius + min(second.corners[0, 0], -second.corners[0, 1])
-    return duration * closing > 0.3 * min(first.reach, second.reach, 0.5 * thickness)
 
 
 @kernel
@@ -195,7 +198,7 @@ def collide(
                 continue
         change = 0
         if _may_meet(first, second, time, ahead) and _meet(
-            arena, bodies, index, models, states, pair, level, time, ahead
+            arena, bodies, index, models, states, pair, level, time, ahead, float_step
         ):
             pair.clear_time, change = 0.0, 1 - pair.is_touching
             for body in (first, second):

@@ -48,7 +48,7 @@ ARENA = record(
     "south west cell",
     "rows columns roamers roamer_count awake awake_count pair_count is_stale is_full query"
     " listed_at has_woken"  # the query at the last whole listing, and whether a body has woken since any
-    " quick_count is_stirred"  # after a blow or a listing, other pairs may be quick
+    " quick_count is_stirred"  # after a hard blow or a whole listing, other pairs may be quick
     " float_interval drift_interval drifter_count",
     outlines=("f8", (2, MAX_CORNERS, 4)),  # working space: two bodies' corners and edge normals, in world axes
     velocities=("f8", 12),

@@ -73,7 +73,7 @@ def list_pairs(arena: Record, bodies: Array, pairs: Array, index: Array) -> None
     """
     if arena.is_stale:
         listed, start, count, cell = arena.pair_count, arena.roamers, arena.roamer_count, 0.0
-        arena.pair_count, arena.is_full, arena.listed_at = 0, False, arena.query
+        arena.pair_count, arena.is_full, arena.listed_at, arena.is_stirred = 0, False, arena.query, True
         for i in range(listed):
             bodies[pairs[i].first].kept = bodies[pairs[i].second].kept = 0
         for i in range(listed):
@@ -111,4 +111,4 @@ def list_pairs(arena: Record, bodies: Array, pairs: Array, index: Array) -> None
     for at in range(arena.awake, arena.awake + arena.awake_count):
         if bodies[index[at]].motion == MOORED and bodies[index[at]].searched <= arena.listed_at:
             _search_grid(arena, bodies, pairs, index, index[at])
-    arena.is_stale, arena.has_woken, arena.is_stirred = arena.is_full, False, True
+    arena.is_stale, arena.has_woken = arena.is_full, False
