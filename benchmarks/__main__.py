@@ -5,7 +5,7 @@ import sys
 from usv_sim.ros.graph import stay_on_this_machine
 
 PARTS = ("step", "commands", "ros", "sweep", "scaling", "worlds", "operator")
-SLOW_PARTS = ("soak",)  # only when named
+SLOW_PARTS = ("soak", "week")  # only when named
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 stay_on_this_machine()

@@ -17,7 +17,7 @@ def test_the_listed_pairs_are_those_that_trying_every_pair_finds():
     }
     sim, boat = launch(obstacles=obstacles, weather={"wind": {"speed": 12}})
     boat.helm(0.8, 0.3)
-    arena = sim._fleet.arena
+    arena = sim._core.arena
     for _ in range(20):
         sim.run(2)
         bodies, near = arena.bodies, arena.near

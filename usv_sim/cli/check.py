@@ -176,7 +176,7 @@ def check(
     for source in scenarios:  # a slip should not wait for numba
         read_scenario(source, **settings_of(settings or []))
 
-    from usv_sim.physics.compiler import cache_folder
+    from usv_sim.physics.cache import cache_folder
     from usv_sim.simulation import Simulation
     from usv_sim.testing.job import Pilot
     from usv_sim.testing.journal import Journal
@@ -194,7 +194,7 @@ def check(
         raise Exit(0 if _watch(sweep, screenshot and picture_path(screenshot, "")) else 1)
 
     journal, is_finished = (
-        Journal(cache_folder("physics").parent / "sweeps" / f"{sweep.digest}.sqlite", sweep.cases.each),
+        Journal(cache_folder() / "sweeps" / f"{sweep.digest}.sqlite", sweep.cases.each),
         False,
     )
     try:

@@ -20,9 +20,9 @@ class Origin(Section):
 class Grid(Section):
     """Where the south-west node of the heights lies, in metres from the origin, and the distance between nodes."""
 
-    north: float
-    east: float
-    spacing: float = Field(gt=0)
+    north: float = Field(ge=-1e7, le=1e7)
+    east: float = Field(ge=-1e7, le=1e7)
+    spacing: float = Field(ge=0.01, le=1e5)
 
 
 class Patch(Section):

@@ -123,7 +123,8 @@ def ros_session(arguments: list[str], domain: int | None = None) -> Iterator[Spi
             if number == signal.SIGINT or handler != signal.SIG_IGN:
                 signal.signal(number, spinner.interrupt)
         # rclpy's own handlers end the context in the middle of whatever is publishing.
-        rclpy.init(args=arguments, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
+        no_log_file = ["--ros-args", "--disable-external-lib-logs"]  # it would need a home that can be written
+        rclpy.init(args=[*arguments, *no_log_file], domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
         yield spinner
     finally:
         spinner.is_starting = False

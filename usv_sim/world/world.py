@@ -115,11 +115,10 @@ class World:
 def _read_heights(path: Path) -> Array:
     try:
         heights = np.load(path, mmap_mode="r")
-    except (OSError, ValueError, EOFError) as error:
+    except Exception as error:  # a damaged header fails in any way
         raise ConfigError(f"{path} cannot be read: {error}. Import the world again.") from None
     if heights.ndim != 2 or min(heights.shape) < 2 or heights.size > MAX_NODES or heights.dtype.kind not in "fiu":
         raise ConfigError(f"{path} should be a 2-D grid of numbers, from 2 by 2 up to {MAX_NODES:,} of them.")
-    heights = np.array(heights, np.float32)
-    if not np.isfinite(heights).all():
-        raise ConfigError(f"{path} has gaps (NaN or infinity). Import the world again.")
-    return heights
+    if not -1e5 < heights.min() <= heights.max() < 1e5:
+        raise ConfigError(f"{path} has gaps (NaN or infinity) or impossible heights. Import the world again.")
+    return np.array(heights, np.float32)
