@@ -186,7 +186,5 @@ def test_tide_forecast_and_obstacles_scale_with_the_scene():
 def test_a_state_that_runs_away_stops_the_run_and_names_the_vessel_and_the_force():
     sim, boat = launch(barge())
     boat.push((0, 0, -8e6), frame="world")
-    with pytest.raises(
-        SimulationError, match="motion of 'usv' .* driven by the external force, of 8e\\+06 N"
-    ):
+    with pytest.raises(SimulationError, match="motion of 'usv' .* driven by the external force, of 8e\\+06 N"):
         sim.run(600)

@@ -2,7 +2,8 @@
 
 import difflib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -56,7 +57,12 @@ def any_case(tag: str) -> BeforeValidator:
     return BeforeValidator(lowered)
 
 
-def nearest(word: str, known: list[str]) -> str:
+def nearest(word: str, known: Iterable[str]) -> str:
+    return _nearest(word[:100], tuple(known))
+
+
+@lru_cache(64)  # a slip is often repeated in each of thousands of obstacles
+def _nearest(word: str, known: tuple[str, ...]) -> str:
     return max(known, key=lambda option: difflib.SequenceMatcher(None, word, option).ratio())
 
 

@@ -31,7 +31,7 @@ def _move(pilot: Record, intent: Record, state: Record, throttle: float, rudder:
 
 @entry
 def move_levers(pilots: Array, intents: Array, states: Array, throttle: float, rudder: float) -> None:
-    _move(pilots[0], intents[0], states[0], throttle, rudder)
+    _move(pilots[states[0].kind], intents[0], states[0], throttle, rudder)
 
 
 @entry
@@ -39,4 +39,5 @@ def move_many_levers(
     pilots: Array, intents: Array, states: Array, rows: Array, throttles: Array, rudders: Array
 ) -> None:
     for i in range(rows.size):
-        _move(pilots[rows[i]], intents[rows[i]], states[rows[i]], throttles[i], rudders[i])
+        state = states[rows[i]]
+        _move(pilots[state.kind], intents[rows[i]], state, throttles[i], rudders[i])

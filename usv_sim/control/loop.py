@@ -54,11 +54,12 @@ def advance(
                 return taken
         slot = (step + 1) & (len(history) - 1)
         for i in share:
-            model, state, intent = models[i], states[i], intents[i]
+            state, intent = states[i], intents[i]
+            model, pilot = models[state.kind], pilots[state.kind]
             if intent.mode != MANUAL:
                 if intent.due <= 0:
-                    run_autopilot(model, pilots[i], intent, state, waypoints, intent.waited * scene.step)
-                    intent.due, intent.waited = pilots[i].interval, 0
+                    run_autopilot(model, pilot, intent, state, waypoints, intent.waited * scene.step)
+                    intent.due, intent.waited = pilot.interval, 0
                 intent.due -= 1
                 intent.waited += 1
             step_vessel(around, now, model, state)

@@ -47,3 +47,7 @@ def product(a: Sequence[float], b: Sequence[float]) -> Quaternion:
 def rotation_matrix(q: Quaternion | Array) -> Array:
     """Turns body axes into world axes."""
     return np.array(rotation.py_func(q))  # type: ignore[attr-defined]
+
+
+def down_in_body(roll: float, pitch: float) -> Vector3:
+    return -sin(pitch), sin(roll) * cos(pitch), cos(roll) * cos(pitch)

@@ -152,7 +152,7 @@ GROUND = record(
 
 STATE = record(
     "",
-    "events is_pushed push_is_in_world",
+    "kind events is_pushed push_is_in_world",  # kind is the row of its MODEL, which those like it share
     motion=("f8", 13),  # position, quaternion, then body velocity over the ground
     push=("f8", (2, 3)),  # an outside force and torque
     servos=(SERVO_STATE, MAX_SERVOS),

@@ -82,23 +82,18 @@ def least_clearance(terrains: Array, heights: Array, points: Array, motion: Arra
 
 @entry
 def time_to_ground(
-    terrains: Array, heights: Array, points: Array, motion: Array, rest_pose: Array, level: float, horizon: float
+    terrains: Array, heights: Array, points: Array, motion: Array, depths: Array, level: float, horizon: float
 ) -> float:
     """Until the hull would touch on its present course and speed, floating at rest at this level; or infinity."""
     position, attitude, velocity = unpack(motion)
     turn, terrain = rotation(attitude), terrains[0]
     north, east, _ = to_world(turn, velocity[:3])
-    down = (
-        -math.sin(rest_pose[2]),
-        math.sin(rest_pose[1]) * math.cos(rest_pose[2]),
-        math.cos(rest_pose[1]) * math.cos(rest_pose[2]),
-    )
     stride = max(min(0.5 * terrain.spacing / (math.hypot(north, east) + 1e-100), horizon), horizon / 2000)
     soonest = math.inf
     for i in range(0 if terrain.endless else points.shape[0]):
         point = vector(points[i])
         place = plus(position, to_world(turn, point))
-        height = level - rest_pose[0] - down[0] * point[0] - down[1] * point[1] - down[2] * point[2]
+        height = level - depths[i]
         time, last = 0.0, 0.0
         while time < min(soonest, horizon) + stride:
             gap = height - sample(terrain, heights, place[0] + north * time, place[1] + east * time)[0]

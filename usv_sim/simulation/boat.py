@@ -46,8 +46,8 @@ class Boat:
         self.on_teleport: list[Callable[[State], None]] = []  # each is given the state before it
         self._rig, self._before_teleport = rig, before_teleport
         self._rows = rows = slice(row, row + 1)
-        self._models, self._states = core.models[rows], core.states[rows]
-        self._pilots, self._intents = core.pilots[rows], core.intents[rows]
+        self._models, self._states = design.model, core.states[rows]
+        self._pilots, self._intents = core.pilots, core.intents[rows]
         # Views, because looking up a field costs more than a step.
         self._motion, self._mode = self._states["motion"][0], self._intents["mode"]
         self._aground = self._states["ground"]["aground"]
@@ -243,7 +243,7 @@ class Boat:
     @property
     def can_sway(self) -> bool:
         """Whether the autopilot can move it sideways."""
-        return bool(self._pilots["can_sway"].item())
+        return bool(self._pilots["can_sway"][self._states["kind"].item()])
 
     def _measure(self) -> Array:
         return np.array(probe.measure_loads(*self._core.sea.arrays, self._models, self._states.copy()))

@@ -15,6 +15,7 @@ from usv_sim.control.loop import advance
 from usv_sim.physics.history import History
 from usv_sim.physics.layout import MODEL, STATE, Array, blank
 from usv_sim.simulation.arena import Arena
+from usv_sim.simulation.outfit import Outfit
 from usv_sim.world.sea import Sea
 
 _VESSELS_PER_THREAD = 100  # with fewer, the threads spend their time meeting
@@ -31,13 +32,18 @@ def _first_advance(*arguments: Any) -> int:
 
 
 class Core:
-    """One row of each array is one vessel."""
+    """A row of `states` and `intents` is a vessel. A row of `models` and `pilots` is a kind of vessel."""
 
-    def __init__(self, sea: Sea, arena: Arena, history: History, step: float) -> None:
+    def __init__(self, sea: Sea, arena: Arena, history: History, outfits: list[Outfit], step: float) -> None:
         self.sea, self.arena, self.history, self.step = sea, arena, history, step
         size = history.placed.size
-        self.models, self.states = blank(MODEL, size), blank(STATE, size)
-        self.pilots, self.intents = blank(PILOT, size), blank(INTENT, size)
+        kinds = {id(outfit): outfit for outfit in outfits}
+        self.models, self.pilots = blank(MODEL, len(kinds)), blank(PILOT, len(kinds))
+        self.states, self.intents = blank(STATE, size), blank(INTENT, size)
+        rows = {key: row for row, key in enumerate(kinds)}
+        for row, outfit in enumerate(kinds.values()):
+            self.models[row], self.pilots[row] = outfit.design.model[0], outfit.pilot
+        self.states["kind"] = [rows[id(outfit)] for outfit in outfits]
         self.states["servos"]["cos"] = 1.0
         self.routes: dict[int, Array] = {}
         self.waypoints = np.zeros((0, 2))

@@ -20,7 +20,7 @@ _OPEN_SEA_CELLS, _OPEN_SEA_CELL = 1000, 2.0
 
 def time_to_grounding(sea: Sea, design: Design, motion: Array, time: float) -> float:
     ground = sea.world.terrain, sea.world.heights
-    return time_to_ground(*ground, design.hull.points, motion, design.rest_pose, sea.level(time), GROUNDING_HORIZON)
+    return time_to_ground(*ground, design.hull.points, motion, design.depths, sea.level(time), GROUNDING_HORIZON)
 
 
 class NoGoMap(NamedTuple):

@@ -122,11 +122,8 @@ class Simulation:
             )
         history = History(max(kept, _JUDGED_AT_ONCE // len(outfits) if scenario.checks else 0), len(outfits))
         bodies = {name: pack_vessel(outfit.body, scenario.vessels[name]) for name, outfit in outfits.items()}
-        self._core = core = Core(
-            self.sea, Arena(bodies, list(catalogue.placed), self._packed, scenario.step), history, self.time_step
-        )
-        for row, outfit in enumerate(outfits.values()):
-            core.models[row], core.pilots[row] = outfit.design.model[0], outfit.pilot
+        arena = Arena(bodies, list(catalogue.placed), self._packed, scenario.step)
+        self._core = core = Core(self.sea, arena, history, list(outfits.values()), self.time_step)
         self.obstacles = Obstacles(catalogue, core, self._report_events)
         return {name: outfit.design for name, outfit in outfits.items()}
 

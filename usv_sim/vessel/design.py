@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from usv_sim.config.scenario import Scenario, VesselEntry
 from usv_sim.config.section import scaled
 from usv_sim.config.vessel import Payload, VesselFile, read_vessel
 from usv_sim.errors import ConfigError
+from usv_sim.physics.attitude import down_in_body
 from usv_sim.physics.layout import GRAVITY, Array
 from usv_sim.vessel import drive_estimates, estimates
 from usv_sim.vessel.hull import Hull, measure_hull
@@ -37,12 +39,15 @@ class Design:
     servos: list[Servo]
     cautions: list[str]  # where the estimates are outside what they hold for
 
-    @property
-    def draft(self) -> float:
-        """As loaded, to its lowest point."""
+    @cached_property
+    def depths(self) -> Array:
+        """Of the hull's points, floating at rest as loaded."""
         depth, roll, pitch = self.rest_pose
-        down = [-math.sin(pitch), math.sin(roll) * math.cos(pitch), math.cos(roll) * math.cos(pitch)]
-        return float(depth + (self.hull.points @ down).max())
+        return depth + self.hull.points @ down_in_body(roll, pitch)
+
+    @cached_property
+    def draft(self) -> float:
+        return float(self.depths.max())
 
     def order_for_thrust(self, name: str, thrust: float) -> float:
         """A thruster's order is its thrust. A propeller's is the shaft speed that gives that thrust at rest."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from usv_sim.config.vessel import VesselFile
 from usv_sim.errors import ConfigError
+from usv_sim.physics.attitude import down_in_body
 from usv_sim.physics.forces.buoyancy import displacement
 from usv_sim.physics.layout import GRAVITY, Array
 from usv_sim.vessel.hull import Hull
@@ -52,7 +53,7 @@ class Floating:
     def restoring(self, pose: Array) -> Array:
         """The net upward force, and the moments that oppose roll and pitch."""
         depth, roll, pitch = pose
-        down = (-math.sin(pitch), math.sin(roll) * math.cos(pitch), math.cos(roll) * math.cos(pitch))
+        down = down_in_body(roll, pitch)
         volume, moment = displacement(self._hull.cells, float(depth), down)
         x, y, z = self._density * np.array(moment) - self._loading.mass * self._loading.center
         pitching = -x * math.cos(pitch) - (y * math.sin(roll) + z * math.cos(roll)) * math.sin(pitch)

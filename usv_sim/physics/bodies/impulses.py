@@ -30,7 +30,7 @@ def prepare(arena: Record, bodies: Array, models: Array, states: Array, pair: Re
                 position, attitude, velocity = unpack(states[i].motion)
                 turn, point = rotation(attitude), (contact.point[0], contact.point[1], down)
                 wrench = wrench_at(to_body(turn, minus(point, position)), to_body(turn, (north, east, 0.0)))
-                change = accelerate(models[i], wrench)
+                change = accelerate(models[states[i].kind], wrench)
             else:
                 velocity = body.speed_north, body.speed_east, 0.0, 0.0, 0.0, 0.0
                 wrench = north, east, 0.0, 0.0, 0.0, 0.0
