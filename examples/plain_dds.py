@@ -17,6 +17,8 @@ LOOPBACK_ONLY = """<CycloneDDS><Domain>
     <Interfaces><NetworkInterface address="127.0.0.1"/></Interfaces><AllowMulticast>false</AllowMulticast>
   </General>
   <Discovery><ParticipantIndex>auto</ParticipantIndex><Peers><Peer address="127.0.0.1"/></Peers></Discovery>
+  <!-- Fast DDS 3 describes its types in a way that Cyclone refuses. -->
+  <Compatibility><IgnoreTypeInformation>1.15</IgnoreTypeInformation></Compatibility>
 </Domain></CycloneDDS>"""
 
 

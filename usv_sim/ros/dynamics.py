@@ -35,6 +35,10 @@ _BACKLOG_LIMIT = 0.25  # s of wall time that is caught up after a stall; beyond 
 
 
 class Dynamics(SimNode):
+    # rclpy may destroy a node that was only half made.
+    recorder: Any = None
+    _lockstep: Lockstep | None = None
+
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         super().__init__("dynamics", parameters)
         scenario = self.read_scenario()
@@ -59,7 +63,6 @@ class Dynamics(SimNode):
         self.end_step = math.inf  # the clock stops here
         self.after_period: list[Callable[[], None]] = []
         self._owed, self._last_tick = 0.0, time.monotonic()
-        self.recorder = None
         if record:
             from usv_sim.recording.writer import Recorder
 
