@@ -2,7 +2,7 @@ import importlib
 import os
 import sys
 
-from usv_sim.ros.graph import stay_on_this_machine
+from usv_sim.ros.loopback import stay_on_this_machine
 
 PARTS = ("step", "commands", "ros", "sweep", "scaling", "worlds", "operator")
 SLOW_PARTS = ("soak", "week")  # only when named

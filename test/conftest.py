@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from hypothesis import HealthCheck, settings
 
-from usv_sim.ros.graph import stay_on_this_machine
+from usv_sim.ros.loopback import stay_on_this_machine
 
 stay_on_this_machine()
 os.environ.pop("DISPLAY", None)  # a test that wants a screen starts its own

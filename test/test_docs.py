@@ -75,11 +75,14 @@ def test_the_commands_run(page, tmp_path):
             with free_domain() as domain:
                 env = {"ROS_DOMAIN_ID": str(domain), "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
                 result = usv_sim(*words, cwd=tmp_path, env=os.environ | env)
-            # A sweep is there to find failures, but none may end in an error.
-            is_judged = words[0] == "check" and re.search(" 0 in error|: failed", result.stdout)
-            assert (program, result.returncode) == ("usv-sim", 0) or (is_judged and "Traceback" not in result.stderr), (
-                result
+            # A check may fail, as that is what it is for, but no run may end in an error.
+            has_failed = (
+                result.returncode == 1
+                and "FAILED" in result.stdout
+                and (words[0] == "run" or " 0 in error" in result.stdout)
             )
+            assert program == "usv-sim"
+            assert result.returncode == 0 or has_failed, result
 
 
 def test_every_link_leads_somewhere():

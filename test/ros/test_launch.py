@@ -1,4 +1,5 @@
 import importlib.util
+import re
 import shutil
 import signal
 import sys
@@ -95,3 +96,13 @@ def test_stock_robot_localization_converges(graph):
     then = min(truth, key=lambda message: abs(seconds_of(message.header.stamp) - seconds_of(estimate.header.stamp)))
     assert motion_of(estimate)[:2] == pytest.approx(motion_of(then)[:2], abs=4), graph.explain()
     assert motion_of(estimate)[7] == pytest.approx(motion_of(then)[7], abs=0.3)
+
+
+def test_a_stack_that_dies_beside_the_check_launch_file_leaves_no_pass(graph):
+    (graph.folder / "mine.launch.yaml").write_text(
+        "launch:\n"
+        "- include: {file: $(find-pkg-share usv_sim)/launch/check.launch.py, arg: [{name: scenario, value: slalom}]}\n"
+        "- executable: {cmd: sh -c 'exit 3'}\n"
+    )
+    assert graph.spawn("launch", ["ros2", "launch", "mine.launch.yaml", "speed:=20"]).wait(120) == 1
+    assert re.search(r"sh-\d+ failed", graph.log("launch")), graph.log("launch")

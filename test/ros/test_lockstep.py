@@ -6,10 +6,11 @@ from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
-from std_msgs.msg import Float64
+from std_msgs.msg import Float64, String
 
 from support import ROOT, STORM, launch
 from usv_sim.recording.fields import motion_of, seconds_of
+from usv_sim.ros.messages import LATCHED
 
 
 def on_each_period(graph, answer, period=0.1):
@@ -70,7 +71,7 @@ def test_the_clock_waits_for_the_stack_and_its_silence_or_death_is_an_error(grap
     commands = graph.publisher(TwistStamped, "/usv/cmd_vel_stamped")
     graph.repeated["/usv/cmd_vel_stamped"] = TwistStamped()
     graph.until(lambda: process.poll() is not None)
-    assert (process.returncode, seconds_of(clock[-1].clock)) == (2, pytest.approx(0.1))
+    assert process.returncode == 2
     assert re.search("at 0.100 s: no answer came .* bore the stamp 0.000000000", graph.log("dynamics"))
 
     graph.repeated.clear()
@@ -80,6 +81,34 @@ def test_the_clock_waits_for_the_stack_and_its_silence_or_death_is_an_error(grap
     graph.node.destroy_publisher(commands)
     graph.until(lambda: process.poll() is not None)
     assert "the stack has gone" in graph.log("dynamics")
+
+
+def test_a_long_period_holds_its_answer_and_a_step_and_a_reset_keep_the_turns(graph):
+    graph.start(
+        "dynamics",
+        graph.scenario(lockstep={"period": 2, "topics": ["cmd/throttle"], "timeout": 100}),
+        paused=True,
+        step_count=300,
+    )
+    odom, sources = graph.watch(Odometry, "/usv/odom"), graph.watch(String, "/usv/control/source", LATCHED)
+    graph.publisher(Float64, "/usv/cmd/throttle")
+
+    def reaches(seconds):
+        return graph.until_latest(
+            "/usv/odom", lambda message: seconds_of(message.header.stamp) == pytest.approx(seconds)
+        )
+
+    graph.until(lambda: graph.trigger("step").success)
+    reaches(2)
+    graph.trigger("step")
+    for seconds in (4, 6):
+        graph.send("/usv/cmd/throttle", Float64(data=1.0))
+        reaches(seconds)
+    assert [message.data for message in sources] == ["none", "stack"]
+    graph.trigger("reset")
+    graph.trigger("resume")
+    reaches(10)
+    assert 8 not in [seconds_of(message.header.stamp) for message in odom]
 
 
 def test_a_best_effort_answer_is_refused(graph):

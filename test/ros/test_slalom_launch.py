@@ -17,11 +17,11 @@ from launch import LaunchDescription
 @pytest.mark.launch_test
 def generate_test_description():
     check = AnyLaunchDescriptionSource(os.path.join(get_package_share_directory("usv_sim"), "launch/check.launch.py"))
-    # To try your own stack in place of the autopilot, add its nodes below, and "sync": "paced" here.
+    # To try your own stack in place of the autopilot, add its nodes below, and swap "speed" for "sync": "paced".
     arguments = {"scenario": "slalom", "speed": "max"}
-    loopback = SetEnvironmentVariable("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    apart = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DOMAIN_ID": "39"}  # a domain for each such test
     run = IncludeLaunchDescription(check, launch_arguments=arguments.items())
-    return LaunchDescription([loopback, run, ReadyToTest()])
+    return LaunchDescription([*map(SetEnvironmentVariable, apart, apart.values()), run, ReadyToTest()])
 
 
 class TestTheRun(unittest.TestCase):

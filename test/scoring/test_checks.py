@@ -54,12 +54,13 @@ MOORED = {"others": {"other": {"model": barge(), "start": at(60, 13)}}}
         ({"kind": "waypoints", "points": [at(79.99), at(20)], "radius": 2}, {}, False, 60, 58, "waypoint 2 of 2"),
         ({"kind": "gates", "gates": [gate(21), gate(81)]}, {}, True, 40.5, None, "done"),
         ({"kind": "gates", "gates": [gate(21), gate(81, 3, 9)]}, {}, False, 60, 3, "gate 2 of 2"),
-        ({"kind": "gates", "gates": [gate(21, 5, -5)]}, {}, False, 60, 0, "gate 1 of 1"),
+        ({"kind": "gates", "gates": [gate(21, 5, -5)]}, {}, False, 60, 0, "the right way"),
         ({"kind": "no_contact"}, {}, True, None, 0, "no contact"),
         ({"kind": "no_contact"}, POST, False, 20, 2, "touched post at 2.00 m/s"),
         ({"kind": "no_contact", "until": 19}, POST, True, None, 0, "no contact"),
         ({"kind": "no_contact", "allow": ["post"], "max_speed": 2.1}, POST, True, None, 0, "no hard contact"),
         ({"kind": "no_contact", "allow": ["obstacle"], "max_speed": 1}, POST, False, 20, 2, "not 1"),
+        ({"kind": "speed", "most": 3, "until": 70}, {}, False, None, 2, "ended before 70 s"),
         ({"kind": "keep_out", **at(50, 12), "radius": 10}, {}, True, 25, 2, "at least 2.00 m"),
         ({"kind": "keep_out", **at(50, 6), "radius": 10}, {}, False, 21, -4, "4.00 m beyond"),
         ({"kind": "keep_out", "points": square(50, 12, 10)}, {}, True, None, 2, "at least 2.00 m"),
@@ -125,6 +126,48 @@ def test_nothing_is_missed_between_long_steps(tmp_path):
     assert [result.passed for result in sim.verdict().results] == [False, False, True, False]
 
 
+def test_a_contact_that_began_earlier_or_on_another_bottom_counts(tmp_path):
+    world = make_world(
+        tmp_path, lambda north, _: north / 40 - 1.5, patches=[{"bottom": "rock", "north": 68, "east": 0, "radius": 26}]
+    )
+    checks = (
+        {"kind": "no_contact", "after": 50},
+        {"kind": "no_contact", "allow": ["sand"]},
+        {"kind": "no_contact", "allow": ["sand", "rock"]},
+    )
+    sim = coast(*checks, world=world)
+    sim.run()
+    assert [(event.kind, event.other) for event in sim.events] == [("contact_begin", "sand")]
+    late, rock, either = sim.verdict().results
+    assert (late.passed, late.time, "touched rock" in rock.message, either.passed) == (False, 50, True, True)
+
+
+def test_a_hard_blow_within_a_gentle_contact_counts():
+    pier = {"pier": {"shape": "box", "size": [2, 40, 4], "north": 4.2}}
+    sim = coast({"kind": "no_contact", "allow": ["pier"], "max_speed": 0.3}, obstacles=pier)
+    boat = sim.vessels["usv"]
+    boat.place(0, 0, speed=0.1)
+    boat.push((200, 0, 0))
+    sim.run(10)
+    assert sim.verdict()
+    boat.push((-4e4, 0, 0))
+    sim.run(0.15)
+    boat.push((8e4, 0, 0))
+    sim.run(0.6)
+    assert [event.kind for event in sim.events][-1:] == ["contact_begin"]
+    assert sim.events[-1].time < 10
+    assert sim.verdict().results[0].value > 0.5
+
+
+def test_a_rule_with_an_until_outlasts_the_goals_and_no_checks_is_no_pass():
+    sim = coast(
+        {"kind": "reach", **at(10), "radius": 2, "by": 50}, {"kind": "speed", "most": 3, "until": 40}, duration=None
+    )
+    sim.run()
+    assert (sim.verdict().passed, sim.verdict().time) == (True, 40)
+    assert not coast().verdict()
+
+
 def test_a_teleport_passes_no_gate_and_crosses_no_zone():
     sim = coast({"kind": "gates", "gates": [gate(100)]}, {"kind": "keep_out", "points": square(100, 0, 10)})
     sim.run(5)
@@ -186,6 +229,8 @@ def test_inside_a_zone_agrees_with_an_independent_point_in_polygon_test(seed):
         ({"kind": "separation", "least": 3}, "no other vessel"),
         ({"kind": "keep_out"}, "a place and a radius"),
         ({"kind": "speed", "most": 3, "vessel": "b"}, "names the vessel 'b'"),
+        ({"kind": "reach", "radius": 3}, "give north and east"),
+        ({"kind": "reach", "north": 3, "radius": 3, "after": 9, "by": 8}, "later than after"),
         ({"kind": "sped"}, "sped"),
     ],
 )

@@ -128,7 +128,16 @@ def test_a_reading_is_as_old_as_its_rate_and_latency_make_it():
     sim.run(0.84)
     assert (compass.read().time, compass.read().heading) == pytest.approx((10, heading % math.tau), abs=1e-5)
     sim.step()
-    assert compass.read().time == pytest.approx(10.25)
+    assert (reading := compass.read()).time == pytest.approx(10.25)
+    boat.place(0, 0, heading=reading.heading + 1)
+    assert compass.read() == reading
+
+
+def test_sensors_add_to_those_of_a_base_that_lists_none_and_null_removes_one():
+    sensors = launch(
+        {"base": "otter", "sensors": {"gps": {"noise": 0.02}, "camera": None, "aft": {"type": "compass"}}}
+    )[1].sensors
+    assert (set(sensors), sensors["gps"].spec.noise) == ({*LIGHT, "lidar", "scan", "aft"}, 0.02)
 
 
 def test_the_log_and_the_anemometer_read_what_is_relative_to_the_boat():
@@ -232,6 +241,7 @@ def test_a_fix_worsens_under_a_cliff_and_is_lost_in_a_gorge(tmp_path):
     ("sensors", "problem"),
     [
         ({"odom": {"type": "compass"}}, "'odom' is taken"),
+        ({"a": {"type": "compass", "topic": "gps/fix"}}, "'gps/fix' is taken"),
         ({"a": {"type": "radar"}}, "radar"),
         ({"a": {"type": "camera", "width": 4000, "height": 4000}}, "2,100,000 pixels"),
         ({"imu": {"rate": 0}}, "rate"),

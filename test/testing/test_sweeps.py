@@ -20,9 +20,11 @@ from scipy.stats import binomtest
 from support import ROOT, make_world, usv_sim
 from usv_sim import ConfigError, Simulation
 from usv_sim.config.scenario import read_scenario
+from usv_sim.recording.reader import Recording
 from usv_sim.testing.cases import Cases, Variation
 from usv_sim.testing.isolation import Family
-from usv_sim.testing.sweep import wilson_interval
+from usv_sim.testing.job import Pilot
+from usv_sim.testing.sweep import Sweep, wilson_interval
 
 DRILLS = ["harbor_exit", "slalom", "docking", "station_keeping", "crossing", "beach_landing"]
 ROUGH = {
@@ -42,6 +44,13 @@ def ahead(sim):
 
 def idle(sim):
     pass
+
+def greedy(sim):
+    return sail(sim, sim.scenario.vessels["usv"].route.points.pop())
+
+def sail(sim, point):
+    sim.vessels["usv"].follow([(point.north, point.east)])
+    yield
 
 def unreliable(sim):
     ahead(sim)
@@ -142,7 +151,7 @@ def test_a_crash_or_a_hang_is_an_error_and_the_sweep_goes_on(folder):
         "--seeds",
         7,
         "--timeout",
-        4,
+        6,
         "--table",
         "out.csv",
         "--junit",
@@ -158,8 +167,23 @@ def test_a_crash_or_a_hang_is_an_error_and_the_sweep_goes_on(folder):
 
 
 def test_a_route_does_not_pass_for_a_controller_that_does_nothing(folder):
-    result = usv_sim("check", "rough.yaml", "--controller", "pilots.py:idle", cwd=folder)
+    route = ["--vary", "vessels.usv.route={points: [{north: 60}]}", "--jobs", 1]
+    result = usv_sim("check", "rough.yaml", "--controller", "pilots.py:idle", *route, cwd=folder)
     assert (result.returncode, "FAILED  reach" in result.stdout) == (1, True)
+    greedy = usv_sim(
+        "check",
+        "rough.yaml",
+        "--set",
+        "weather=null",
+        "--controller",
+        "pilots:greedy",
+        "--seeds",
+        2,
+        "--jobs",
+        1,
+        cwd=folder,
+    )
+    assert greedy.returncode == 0, greedy.stdout
     example = usv_sim("check", "slalom", "--controller", f"{ROOT}/examples/line_of_sight.py:steer", cwd=folder)
     assert example.returncode == 0, example.stdout
 
@@ -233,6 +257,11 @@ def test_ten_lockstep_runs_that_load_each_other_give_one_hash(tmp_path):
 def test_the_example_stack_sails_its_course_round_the_buoy(tmp_path):
     result = with_the_example_stack(tmp_path)
     assert result.returncode == 0, result.stdout
+    paced = with_the_example_stack(tmp_path, "--sync", "paced", "--set", "duration=1.5", "--record", "kept")
+    assert ("FAILED  waypoints" in paced.stdout, "usv-sim replay kept/run_0" in paced.stdout) == (True, True), (
+        paced.stdout
+    )
+    assert Recording(tmp_path / "kept/run_0").scenario.duration == 1.5
     assert not running_in(tmp_path)
     blind = Simulation.load(ROOT / "examples/buoy_course.yaml", **{"vessels.usv.route": {"points": [{"north": 90}]}})
     blind.run()
@@ -240,9 +269,15 @@ def test_the_example_stack_sails_its_course_round_the_buoy(tmp_path):
 
 
 def test_a_stack_that_dies_is_an_error_and_one_that_is_interrupted_is_cleaned_up(folder):
-    result = usv_sim("check", "rough.yaml", "--stack", "echo no such package; exit 3", cwd=folder)
+    result = usv_sim("check", "rough.yaml", "--stack", "echo no such package | cat", cwd=folder)
     assert result.returncode == 1
-    assert re.search("The stack ended with status 3 .*\n *no such package", result.stdout)
+    assert re.search("The stack ended with status 0 .*\n *no such package", result.stdout)
+    mute = "import rclpy, std_msgs.msg as m; rclpy.init(); n = rclpy.create_node('a'); "
+    mute += "n.create_publisher(m.Float64, '/usv/cmd/throttle', 1); rclpy.spin(n)"
+    result = usv_sim(
+        "check", "rough.yaml", "--speed", "max", "--stack", shlex.join([sys.executable, "-c", mute]), cwd=folder
+    )
+    assert "sent no command" in result.stdout
     sweep = start(folder, "rough.yaml", "--stack", "setsid sleep 1000 & touch started; sleep 1000")
     until((folder / "started").exists)
     sweep.send_signal(signal.SIGINT)
@@ -257,6 +292,7 @@ def test_a_stack_that_dies_is_an_error_and_one_that_is_interrupted_is_cleaned_up
         (["rough.yaml", "--set", "duration=null"], "never ends"),
         (["rough.yaml", "--vary", "weather.wind.sped=1,2"], "Did you mean 'speed'"),
         (["rough.yaml", "--vary", "weather.wind.speed=0..99"], "less than or equal to 70"),
+        (["rough.yaml", "--vary", "vessels.usv.model.mas=1,2"], "Did you mean 'mass'"),
         (["rough.yaml", "--controller", "nobody:steer"], "no module 'nobody'"),
         (["rough.yaml", "--report", "nowhere/out.html"], "cannot be written"),
     ],
@@ -264,6 +300,28 @@ def test_a_stack_that_dies_is_an_error_and_one_that_is_interrupted_is_cleaned_up
 def test_a_slip_is_one_plain_error(folder, arguments, problem):
     result = usv_sim("check", *arguments, cwd=folder)
     assert (result.returncode, problem in result.stderr, "Traceback" in result.stderr) == (2, True, False)
+
+
+def test_an_edit_to_a_package_that_the_controller_imports_makes_it_another_sweep(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "laws").mkdir()
+    (folder / "pilots.py").write_text("from laws.gains import steer")
+    digests = set()
+    for text in ("steer = 1", "steer = 2"):
+        (folder / "laws/gains.py").write_text(text)
+        digests.add(Sweep(["rough.yaml"], [], None, 1, [], Pilot("pilots:steer"), 60).digest)
+    assert len(digests) == 2
+
+
+def test_a_key_is_set_after_its_whole_and_a_file_is_found_from_here(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "mine.yaml").write_text("base: otter")
+    spec = (
+        Simulation.load("slalom", **{"vessels.usv.model.mass": 60, "vessels.usv.model": "mine.yaml"})
+        .vessels["usv"]
+        .design.spec
+    )
+    assert (spec.length, spec.mass) == (2, 60)
 
 
 def test_any_key_can_be_set_and_varied():

@@ -143,6 +143,10 @@ def check(
     ] = None,
     timeout: Annotated[float, Option(help="Seconds without progress after which a run has hung.")] = 60.0,
     fresh: Annotated[bool, Option("--fresh", help="Do not resume an interrupted sweep.")] = False,
+    resume: Annotated[bool, Option("--resume", help="Resume one with a paced stack, which has not changed.")] = False,
+    record: Annotated[
+        Path | None, Option(help="For a stack: keep the runs that do not pass in this new folder.")
+    ] = None,
     watch: Annotated[bool, Option("--watch", help="Show the one run in the viewer.")] = False,
     screenshot: Annotated[
         Path | None, Option(help="With --watch: save the moment of failure, and open no window.")
@@ -153,10 +157,17 @@ def check(
     from usv_sim.config.scenario import read_scenario
 
     parse_speed(speed)
+    outputs = [path for path in (junit, table, report) if path]
     for is_wrong, problem in (
         (controller and stack, "Give either --controller or --stack."),
         (sync not in ("auto", "lockstep", "paced"), "--sync is lockstep or paced."),
-        (not stack and (sync, speed) != ("auto", "auto"), "--sync and --speed are for a --stack."),
+        (
+            not stack and (sync, speed, record) != ("auto", "auto", None),
+            "--sync, --speed and --record are for a --stack.",
+        ),
+        (record and scheduler, "--record is for runs on this machine."),
+        (len({path.resolve() for path in outputs}) < len(outputs), "--junit, --table and --report need a file each."),
+        (watch and not (screenshot or os.environ.get("DISPLAY")), "There is no display. Add --screenshot FILE."),
         (
             period is not None and not (controller and 0 < period < math.inf),
             "--period is for a --controller, and above 0.",
@@ -164,13 +175,13 @@ def check(
         (not 0.5 <= timeout <= 1e6, "--timeout is from 0.5 s to a million."),
         (screenshot and not watch, "--screenshot goes with --watch."),
         (
-            watch and (seeds > 1 or vary or len(scenarios) > 1 or junit or table or report),
+            watch and (seeds > 1 or vary or len(scenarios) > 1 or outputs or record),
             "--watch shows one run, and writes no file.",
         ),
     ):
         if is_wrong:
             raise ConfigError(problem)
-    for path in filter(None, (junit, table, report)):
+    for path in outputs:
         if path.is_dir() or not os.access(path.parent, os.W_OK):
             raise ConfigError(f"{path} cannot be written: it is a folder, or not in one that can be written to.")
     for source in scenarios:  # a slip should not wait for numba
@@ -185,7 +196,13 @@ def check(
 
     began = time.monotonic()
     sweep = Sweep(
-        scenarios, settings or [], seed, seeds, vary or [], Pilot(controller, period, stack, sync, speed), timeout
+        scenarios,
+        settings or [],
+        seed,
+        seeds,
+        vary or [],
+        Pilot(controller, period, stack, sync, speed, record and str(record)),
+        timeout,
     )
     for scenario in sweep.scenarios:  # what is wrong with all runs is said once, and the workers find the cache warm
         if not any(variation.key.lower() == "duration" for variation in sweep.cases.variations):
@@ -200,6 +217,13 @@ def check(
     try:
         if fresh:
             journal.clear()
+        if len(journal) and not (sweep.repeats or resume):
+            raise ConfigError(
+                f"{len(journal):,} runs were saved, but we cannot tell whether a paced stack has changed since. "
+                "Give --resume if it has not, or else --fresh."
+            )
+        if record and record.exists() and not len(journal):
+            raise ConfigError(f"{record} exists, and a recording overwrites nothing. Choose another path.")
         _sail(sweep, journal, scheduler, jobs)
         _print_summary(sweep, journal)
         if junit:
@@ -216,6 +240,6 @@ def check(
         raise Exit(130) from None
     finally:
         journal.close(is_finished)
-    written = "".join(f" Wrote {path}." for path in (junit, table, report) if path)
+    written = "".join(f" Wrote {path}." for path in outputs)
     print(f"{passed:,} of {len(sweep.cases):,} passed, in {time.monotonic() - began:.1f} s.{written}")
     raise Exit(0 if passed == len(sweep.cases) else 1)

@@ -11,14 +11,15 @@ from typer import Argument, Exit, Option
 
 from usv_sim.cli.output import Settings, picture_path
 from usv_sim.errors import ConfigError
-from usv_sim.ros.graph import DEFAULT_SCENARIO, plan_nodes, stay_on_this_machine
+from usv_sim.ros.graph import DEFAULT_SCENARIO, plan_nodes
+from usv_sim.ros.loopback import stay_on_this_machine
 
 if TYPE_CHECKING:
-    from usv_sim.ros.runner import Graph
+    from usv_sim.ros.runner import Nodes
     from usv_sim.simulation.logbook import Logbook
 
 
-def _sail(graph: "Graph", duration: float | None) -> "Logbook":
+def _sail(graph: "Nodes", duration: float | None) -> "Logbook":
     """Until the duration is up. Without one, until the goals or the routes are over and nobody is watching."""
     from usv_sim.cli.progress import StatusLine, print_summary
     from usv_sim.simulation.logbook import Logbook
@@ -26,6 +27,7 @@ def _sail(graph: "Graph", duration: float | None) -> "Logbook":
     dynamics, sim = graph.dynamics, graph.dynamics.sim
     logbook, status = Logbook(sim), StatusLine(sim, dynamics.authorities)
     dynamics.end_step = round(duration / sim.time_step) if duration else math.inf
+    was_blind = False
     awaited = {name for name, entry in sim.scenario.vessels.items() if not entry.traffic} or set(sim.vessels)
 
     def after_period() -> None:
@@ -42,7 +44,10 @@ def _sail(graph: "Graph", duration: float | None) -> "Logbook":
             dynamics.end_step = sim.steps
 
     def is_over() -> bool:
+        nonlocal was_blind
         status.update(dynamics.state)
+        if not was_blind and (was_blind := graph.is_blind) and not graph.spinner.interrupted.is_set():
+            dynamics.get_logger().error("The perception node has ended, so there are no scans or pictures.")
         return dynamics.has_ended
 
     dynamics.after_period.append(after_period)
@@ -110,9 +115,9 @@ def run(
     if described.checks and described.description:
         print(described.description)
 
-    from usv_sim.ros.runner import start_graph
+    from usv_sim.ros.runner import start_nodes
 
-    with start_graph(plans) as graph:
+    with start_nodes(plans) as graph:
         sim, recorder = graph.dynamics.sim, graph.dynamics.recorder
         if screenshot:
             from usv_sim.viewer.screenshot import Photographer
@@ -133,5 +138,5 @@ def run(
     if recorder:
         print(f"Recording: {record}")
     if described.checks:
-        print(verdict := sim.verdict(final=False))
+        print(verdict := sim.verdict(final=graph.dynamics.has_ended))
         raise Exit(1 if verdict.failures else 0)

@@ -22,6 +22,12 @@ class Goal(Criterion):
 
     by: float | None = figure("s", None, gt=0, le=1e9)
 
+    @model_validator(mode="after")
+    def _has_time(self) -> "Goal":
+        if self.by is not None and self.by <= self.after:
+            raise ValueError("by must be later than after")
+        return self
+
 
 class Rule(Criterion):
     """Something to keep to."""
@@ -46,6 +52,12 @@ class Reach(Goal, Pose):
     max_speed: float | None = figure("m/s", None, gt=0)
     aground: bool = False
     hold: float = figure("s", 0.0, ge=0, le=1e9)
+
+    @model_validator(mode="after")
+    def _says_where(self) -> "Reach":
+        if not self.given("north", "east", "lat") or (self.given("within_deg") and self.heading_deg is None):
+            raise ValueError("give north and east, or lat and lon; and with within_deg, a heading_deg")
+        return self
 
 
 class Waypoints(Goal):

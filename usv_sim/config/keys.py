@@ -1,12 +1,28 @@
 """Dotted keys such as `weather.wind.speed` or `checks.0.radius`, as the command line sets them."""
 
 import json
+import os
+import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import yaml
 
+from usv_sim.config.files import shipped
 from usv_sim.errors import ConfigError
+
+# Keys whose value is, or may hold, the name of a file.
+NAMES_FILES = re.compile(
+    r"world|(tide|fields)(\.(table|current|wind))?|vessels(\.\w+(\.model(\.(base|hull(\.mesh(\.file)?)?))?)?)?", re.I
+)
+
+
+def from_here(key: str, value: Any) -> Any:
+    """A file that is named outside the scenario is looked for in the working folder first. A shipped name still wins."""
+    if not isinstance(value, str | Path) or not NAMES_FILES.fullmatch(key) or not os.path.exists(value):
+        return value
+    return value if value in (*shipped("vessel"), *shipped("world")) else os.path.abspath(value)
 
 
 def with_value(data: Any, key: str, value: Any) -> Any:

@@ -11,7 +11,7 @@ from pydantic import Field, PrivateAttr, model_validator
 from usv_sim.config.checks import MAX_CHECKS, Check
 from usv_sim.config.faults import MAX_FAULTS, Fault
 from usv_sim.config.files import Source, locate, merged, read_yaml, validate
-from usv_sim.config.keys import with_value
+from usv_sim.config.keys import from_here, with_value
 from usv_sim.config.obstacles import Collider, Obstacles
 from usv_sim.config.places import Place
 from usv_sim.config.section import AnyCase, Name, Scale, Section, Version, figure
@@ -127,6 +127,10 @@ class Scenario(Section):
         """The one that a check or a fault is about, unless it names another."""
         return next((name for name, entry in self.vessels.items() if not entry.traffic), next(iter(self.vessels)))
 
+    def sync_for(self, asked: str, otherwise: str) -> str:
+        """How the clock waits for a stack."""
+        return asked if asked != "auto" else "lockstep" if self.lockstep else otherwise
+
     def put_on_trial(self, has_pilot: bool) -> None:
         """With no other pilot, the demo routes are sailed. With one, no route may do a judged vessel's work for it."""
         if not self.checks:
@@ -182,10 +186,10 @@ def read_scenario(source: Source, **changes: Any) -> Scenario:
 
 def scenario_from(data: dict[str, Any], path: Path | None, changes: dict[str, Any]) -> Scenario:
     """From the keys of the file at `path`. A change's key may be dotted, as in `weather.wind.speed`."""
+    changes = {key: from_here(key, value) for key, value in changes.items()}
     data = _with_preset(merged(data, {key: value for key, value in changes.items() if "." not in key}))
-    for key, value in changes.items():
-        if "." in key:
-            data = with_value(data, key, value)
+    for key in sorted((key for key in changes if "." in key), key=lambda key: key.count(".")):  # a part after its whole
+        data = with_value(data, key, changes[key])
     scenario = validate(Scenario, data, str(path or "the scenario"))
     scenario._path = path
     return scenario

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from pydantic.json_schema import GenerateJsonSchema
+
 from usv_sim.config.joystick import Profile
 from usv_sim.config.scenario import Scenario
 from usv_sim.config.section import Section
@@ -15,6 +17,11 @@ FORMATS: dict[str, type[Section]] = {
     "world": WorldFile,
     "joystick": Profile,
 }
+
+
+class _Generator(GenerateJsonSchema):
+    def encode_default(self, dft: Any) -> Any:
+        return {} if isinstance(dft, Section) else super().encode_default(dft)
 
 
 def _for_editors(node: Any, is_partial: bool) -> Any:
@@ -33,7 +40,7 @@ def _for_editors(node: Any, is_partial: bool) -> Any:
 
 
 def schema_of(kind: str) -> dict[str, Any]:
-    schema = _for_editors(FORMATS[kind].model_json_schema(), is_partial=kind == "vessel")
+    schema = _for_editors(FORMATS[kind].model_json_schema(schema_generator=_Generator), is_partial=kind == "vessel")
     if kind == "vessel":
         schema["properties"]["base"] = {
             "type": "string",

@@ -1,10 +1,9 @@
 """The `sensors` of a vessel file. Noise is a standard deviation. Scaling a vessel moves its sensors, and no more."""
 
 import math
-from collections import Counter
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from usv_sim.config.actuators import Point
 from usv_sim.config.section import UNSET_VECTOR, Name, Section, any_case, figure
@@ -23,6 +22,11 @@ _TAKEN = {
     *("joint_states", "joy", "map", "markers", "odom", "odom_ned", "robot_description", "set_pose", "teleop"),
     *("thrusters", "time_to_grounding"),
 }
+_SUFFIXES = (  # of the topics of sensors that have several
+    *("data", "data_ned", "fix", "velocity", "velocity_ned", "points", "scan"),
+    *("image_raw", "camera_info", "depth", "labels", "label_names"),
+)
+IMAGERS = ("lidar", "planar_lidar", "camera")
 
 
 class Mount(Section):
@@ -144,31 +148,33 @@ AnySensor = (
 
 
 def _topics_are_free(sensors: dict[str, Any]) -> dict[str, Any]:
-    for topic, count in Counter(sensor.topic or name for name, sensor in sensors.items()).items():
-        if count > 1 or topic.split("/")[0] in _TAKEN:
-            raise ValueError(f"the topic '{topic}' is taken. Give the sensor another name or topic")
+    topics = [sensor.topic or name for name, sensor in sensors.items()]
+    for topic in topics:
+        is_anothers = any(topic == f"{other}/{suffix}" for other in topics for suffix in _SUFFIXES)
+        if topics.count(topic) > 1 or topic.split("/")[0] in _TAKEN or is_anothers or "base" in sensors:
+            raise ValueError(f"the {'name base' if 'base' in sensors else f'topic {topic!r}'} is taken. Choose another")
     return sensors
 
 
 Sensors = Annotated[
     dict[Name, Annotated[AnySensor, Field(discriminator="type"), any_case("type")]],
     Field(max_length=MAX_SENSORS),
+    # One that is null is removed from those of the base.
+    BeforeValidator(lambda data: {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data),
     AfterValidator(_topics_are_free),
 ]
 
-
-def usual_sensors() -> dict[str, AnySensor]:
-    """Those of a vessel whose file names none."""
-    return {
-        "imu": Imu(type="imu"),
-        "gps": Gnss(type="gnss"),
-        "mag": Magnetometer(type="magnetometer", topic="imu/mag"),
-        "compass": Compass(type="compass"),
-        "log": SpeedLog(type="speed_log"),
-        "sounder": EchoSounder(type="echo_sounder"),
-        "wind": Anemometer(type="anemometer"),
-        "ais": Ais(type="ais"),
-        "lidar": Lidar(type="lidar"),
-        "scan": PlanarLidar(type="planar_lidar"),
-        "camera": Camera(type="camera"),
-    }
+# Those of a vessel whose file names none.
+USUAL_SENSORS = {
+    "imu": {"type": "imu"},
+    "gps": {"type": "gnss"},
+    "mag": {"type": "magnetometer", "topic": "imu/mag"},
+    "compass": {"type": "compass"},
+    "log": {"type": "speed_log"},
+    "sounder": {"type": "echo_sounder"},
+    "wind": {"type": "anemometer"},
+    "ais": {"type": "ais"},
+    "lidar": {"type": "lidar"},
+    "scan": {"type": "planar_lidar"},
+    "camera": {"type": "camera"},
+}

@@ -9,7 +9,7 @@ from usv_sim.config.actuators import LAYOUTS, Actuator, Point, Propeller, Rudder
 from usv_sim.config.appearance import Appearance
 from usv_sim.config.files import Source, locate, merged, read_yaml, validate
 from usv_sim.config.section import UNSET, UNSET_VECTOR, AnyCase, Name, Scale, Section, Version, figure
-from usv_sim.config.sensors import Sensors, usual_sensors
+from usv_sim.config.sensors import USUAL_SENSORS, Sensors
 from usv_sim.errors import ConfigError
 
 MAX_BASES = 8
@@ -142,7 +142,7 @@ class VesselFile(Section):
     damping: Damping = Field(default_factory=Damping)
     windage: Windage = Field(default_factory=Windage)
     actuators: dict[Name, Actuator] = Field(default_factory=dict)
-    sensors: Sensors = Field(default_factory=usual_sensors)
+    sensors: Sensors = Field(USUAL_SENSORS, validate_default=True)  # type: ignore[assignment]
     autopilot: Gains = Field(default_factory=Gains)
     trials: Trials = Field(default_factory=Trials)
     appearance: Appearance = Field(default_factory=Appearance)
@@ -178,6 +178,8 @@ def _flattened(source: Source, folder: Path, depth: int = 0) -> tuple[dict[str, 
     if depth == MAX_BASES:
         raise ConfigError(f"{label}: 'base' goes round in a circle, or more than {MAX_BASES} files deep.")
     inherited, base_label = _flattened(str(base), folder, depth + 1)
+    if "sensors" not in map(str.lower, map(str, inherited)) and "sensors" in map(str.lower, map(str, data)):
+        inherited["sensors"] = USUAL_SENSORS
     return merged(inherited, data), f"the vessel based on {base_label}" if isinstance(source, dict) else label
 
 

@@ -22,7 +22,7 @@ from usv_sim.physics.frames import (
     velocity_at,
     wrench_at,
 )
-from usv_sim.physics.layout import (
+from usv_sim.physics.layout import HARDER, STRUCK, (
     CONTACT_BEGAN,
     CONTACT_ENDED,
     LEFT_MAP,
@@ -139,6 +139,12 @@ def find_contacts(terrain: Record, heights: Array, shape: Record, state: Record,
             if depth > -reach:
                 ground.near[ground.near_count] = i
                 ground.near_count += 1
+            if depth > 0.0 and state.reports_blows:
+                normal = vector(ground.touches[i].normal)
+                blow = 1.0 + max(-dot(to_world(turn, velocity_at(point, velocity)), normal), 0.0)
+                if blow > ground.hardest[_bottom_under(ground, normal)] + HARDER:
+                    ground.hardest[_bottom_under(ground, normal)] = blow
+                    state.events |= STRUCK
             if depth > deepest:
                 deepest, normal = depth, vector(ground.touches[i].normal)
                 _store(ground.point, place)
@@ -156,3 +162,4 @@ def find_contacts(terrain: Record, heights: Array, shape: Record, state: Record,
         if ground.clear_time >= shape.release_time:
             ground.aground = False
             state.events |= CONTACT_ENDED
+            _store(ground.hardest, (0.0, 0.0, 0.0))

@@ -10,14 +10,11 @@ class History:
         """It keeps at least that many steps."""
         self.size = 1 << (steps - 1).bit_length()
         self.motions = np.zeros((self.size, vessels, 13))  # a ring: a step's row is the step modulo `size`
-        self.placed = np.zeros(vessels, int)  # the step of each one's last teleport, before which nothing is of use
-
-    def index(self, step: int, row: int) -> int:
-        return max(step, self.placed.item(row)) % self.size
+        self.placed = np.zeros(vessels, int)  # the step of each one's last teleport
 
     def at(self, step: int) -> Array:
         """A row for each vessel."""
-        return self.motions[np.maximum(step, self.placed) % self.size, np.arange(self.placed.size)]
+        return self.motions[step % self.size]
 
     def span(self, first: int, last: int, rows: int | slice) -> Array:
         """Both steps are included."""

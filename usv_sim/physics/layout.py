@@ -42,7 +42,8 @@ BOTTOMS = ("sand", "mud", "rock")
 ROCK = 2
 
 # Bits of STATE.events.
-CONTACT_BEGAN, CONTACT_ENDED, LEFT_MAP, ROUTE_FINISHED, DIVERGED = (1 << bit for bit in range(5))
+CONTACT_BEGAN, CONTACT_ENDED, LEFT_MAP, ROUTE_FINISHED, DIVERGED, STRUCK = (1 << bit for bit in range(6))
+HARDER = 0.005  # m/s by which a blow must outdo those of the same contact to be reported
 
 
 def record(floats: str = "", integers: str = "", /, **others: Any) -> np.dtype[Any]:
@@ -146,13 +147,14 @@ GROUND = record(
     "aground off_map near_count bottom touched_bottom",  # around the vessel, and at the deepest touch
     point=("f8", 3),  # of the deepest touch
     normal=("f8", 3),
+    hardest=("f8", len(BOTTOMS)),  # closing speeds on each in this contact, plus 1; 0 on one that it has not touched
     near=("i4", MAX_POINTS),
     touches=(TOUCH, MAX_POINTS),
 )
 
 STATE = record(
     "",
-    "kind events is_pushed push_is_in_world",  # kind is the row of its MODEL, which those like it share
+    "kind events reports_blows is_pushed push_is_in_world",  # kind is the row of its MODEL, which those like it share
     motion=("f8", 13),  # position, quaternion, then body velocity over the ground
     push=("f8", (2, 3)),  # an outside force and torque
     servos=(SERVO_STATE, MAX_SERVOS),

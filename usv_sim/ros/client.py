@@ -13,7 +13,7 @@ from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from std_srvs.srv import Trigger
 
-from usv_sim.ros.messages import STREAM
+from usv_sim.ros.messages import EVENTS, STREAM
 
 _REPEAT = 0.02  # s of wall time
 
@@ -36,8 +36,10 @@ class Client:
         for topic, message in self.repeated.items():
             self.publisher(type(message), topic).publish(message)
 
-    def watch(self, kind: type, topic: str, qos: QoSProfile = STREAM) -> list[Any]:
-        """Returns the list that its messages are added to."""
+    def watch(self, kind: type, topic: str, qos: QoSProfile | None = None) -> list[Any]:
+        """Returns the list that its messages are added to. Of a latched topic, what was sent before comes too."""
+        offered = {publisher.qos_profile.durability for publisher in self.node.get_publishers_info_by_topic(topic)}
+        qos = qos or (EVENTS if offered == {EVENTS.durability} else STREAM)
         self.node.create_subscription(kind, topic, self.heard[topic].append, qos)
         return self.heard[topic]
 

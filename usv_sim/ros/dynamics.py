@@ -24,6 +24,7 @@ from usv_sim.ros.lockstep import Handshake, Lockstep, steered_vessels
 from usv_sim.ros.messages import LATCHED, STREAM
 from usv_sim.ros.node import SimNode, Spinner, positive, run_alone
 from usv_sim.ros.outlets import Outlets
+from usv_sim.ros.umpire import Umpire
 from usv_sim.ros.vessel_inputs import VesselInputs
 from usv_sim.ros.vessel_outputs import VesselOutputs
 from usv_sim.simulation import Simulation
@@ -31,6 +32,7 @@ from usv_sim.simulation.authority import Authority
 
 MAX_STEP_COUNT = 100_000
 _TICK = 0.01  # s of wall time, which is also the longest that one tick keeps commands waiting
+_STEP_PATIENCE = 0.2  # s of wall time
 _BACKLOG_LIMIT = 0.25  # s of wall time that is caught up after a stall; beyond it, the time is let go
 
 
@@ -51,9 +53,8 @@ class Dynamics(SimNode):
             self.parameter("finish", False, "End with the run; the exit status is the checks' verdict")
         )
         self._rewinds = bool(self.parameter("rewind_clock", False, "A reset takes /clock back to 0"))
-        self.sync = parse_sync(
-            self.parameter("sync", "auto", "lockstep, paced (once a stack has connected), free or auto"), scenario
-        )
+        sync = self.parameter("sync", "auto", "lockstep, paced (once a stack has connected), free or auto")
+        self.sync = scenario.sync_for(parse_sync(sync), otherwise="free")
         record = self.parameter("record", "", "A folder to write a rosbag2 recording to")
         if record and self._rewinds:
             raise ConfigError("A recording's clock cannot go back: use either record or rewind_clock.")
@@ -69,7 +70,8 @@ class Dynamics(SimNode):
             self.recorder = Recorder(Path(record), scenario, self.get_logger().error)
 
         self.authorities = {name: Authority(sim.vessels[name], scenario.command_timeout) for name in scenario.connected}
-        self._epoch = 0.0
+        self._epoch, self.was_commanded = 0.0, False
+        self._step_to = 0  # in lockstep, while paused
         self._outlets = Outlets(self, self.recorder, lambda: self.clock)
         self._broadcast = Broadcast(self, sim, self.authorities, self._outlets)
         self._diagnostics = diagnostics.Diagnostics(self, self._outlets)
@@ -119,6 +121,9 @@ class Dynamics(SimNode):
         if self.sync != "free":
             needs = lockstep.needs if lockstep else [commands[name] for name in steered_vessels(sim.scenario)]
             self._handshake = Handshake(self, sim.scenario, self._outlets, shots, needs)
+        if self.finishes:
+            self.umpire = Umpire(self, self._handshake, commands)
+            self._outlets.after_count.append(self.umpire.look)
 
     @property
     def clock(self) -> float:
@@ -146,6 +151,7 @@ class Dynamics(SimNode):
                 record(serialize_message(message))
             handle(message)
             if outputs:
+                self.was_commanded |= self.authorities[outputs.boat.name].source == "stack"
                 if not lockstep and outputs.boat.mode != "manual" and message != last:
                     self._step_early()
                 outputs.publish_control(self.clock)
@@ -171,8 +177,12 @@ class Dynamics(SimNode):
                 raise ConfigError(f"step_count is {value!r}, but must be a whole number from 1 to {MAX_STEP_COUNT:,}.")
             self._step_count = value
         elif name == "command_timeout":
+            timeout = positive(name, value, allow_zero=True)
+            least = (
+                (self._lockstep.period + 1) * self.sim.time_step if self._lockstep else 0.0
+            )  # an answer lasts its period
             for authority in self.authorities.values():
-                authority.timeout = positive(name, value, allow_zero=True)
+                authority.timeout = timeout and max(timeout, least)
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         try:
@@ -199,10 +209,13 @@ class Dynamics(SimNode):
 
     def _step(self) -> None:
         self.paused = True
-        end = self.sim.steps + self._step_count
-        while self.sim.steps < min(end, self.end_step):
-            if not self._lockstep or self._lockstep.wait(time.monotonic() + _TICK):
-                self._advance(min(end, self.end_step), is_last=lambda: self.sim.steps == end)
+        self._step_to = max(self._step_to, self.sim.steps) + self._step_count
+        self._go_on_stepping(time.monotonic() + _STEP_PATIENCE)
+
+    def _go_on_stepping(self, until: float) -> None:
+        """In lockstep, what the stack has not let us take by then is left to the ticks."""
+        while self.sim.steps < min(self._step_to, self.end_step) and (not self._lockstep or self._lockstep.wait(until)):
+            self._advance(min(self._step_to, self.end_step))
 
     def _reset(self) -> None:
         sim = self.sim
@@ -213,11 +226,13 @@ class Dynamics(SimNode):
         self._epoch = self._broadcast.announcer.epoch = epoch * sim.time_step
         for authority in self.authorities.values():
             authority.reset()
+        self._step_to = 0
         if self._lockstep:
-            self._lockstep.expect(None)
-        self._broadcast.publish()
+            self._lockstep.expect(None)  # as at the start, the stack first hears of the end of a period
+        else:
+            self._broadcast.publish()
 
-    def _advance(self, end: float, is_last: Callable[[], bool] = lambda: False) -> None:
+    def _advance(self, end: float) -> None:
         """To the next publication, or to the step `end` if that comes first."""
         sim, period, lockstep = self.sim, self._broadcast.period, self._lockstep
         step = sim.steps
@@ -230,7 +245,7 @@ class Dynamics(SimNode):
             authority.update(step * sim.time_step, now)
         if self.finishes:
             self.end_step = sim.end_step
-        is_turn, is_final = lockstep and step % lockstep.period == 0, step >= self.end_step or is_last()
+        is_turn, is_final = lockstep and step % lockstep.period == 0, step >= self.end_step or step == self._step_to
         if step % period == 0 or is_turn or is_final:
             self._broadcast.publish(with_slow=is_final)
             for listener in self.after_period:
@@ -255,6 +270,8 @@ class Dynamics(SimNode):
         )
         if self._handshake:
             self._shake_hands(self._handshake)
+        if self.paused:
+            self._go_on_stepping(now + _TICK)
         until, step = now + _TICK, sim.steps
         while self._owed >= 1 and step < self.end_step and time.monotonic() < until:
             if lockstep and not lockstep.wait(until):
@@ -282,6 +299,7 @@ def _sail(spinner: Spinner, node: Dynamics) -> None:
         node.sim.require_an_end()
     spinner.spin(lambda: node.has_ended)
     if node.finishes:
+        node.umpire.close(node.has_ended and not node.was_commanded)
         print(verdict := node.sim.verdict(), flush=True)
         sys.exit(2 if not node.has_ended else 0 if verdict.passed else 1)
 

@@ -1,5 +1,6 @@
 """Waiting for an autonomy stack: until it has connected, and in lockstep for its answer to each period."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -52,11 +53,16 @@ class Handshake:
         self.is_done, self.missing = False, ""
         outlets.after_count.append(self._look)
 
+    def missing_publisher(self) -> str:
+        for topics in self._needs:
+            if not any(map(self._node.count_publishers, topics)):
+                return f"a publisher on {' or '.join(topics[:4])}{', or another command' * (len(topics) > 4)}"
+        return ""
+
     def _find_missing(self) -> str:
         node, shots = self._node, self._shots
-        for topics in self._needs:
-            if not any(map(node.count_publishers, topics)):
-                return f"a publisher on {' or '.join(topics[:4])}{', or another command' * (len(topics) > 4)}"
+        if missing := self.missing_publisher():
+            return missing
         for topic in self._readings:
             if not node.count_subscribers(topic):
                 return f"a subscriber on {topic}"
@@ -87,7 +93,13 @@ class Lockstep:
     def __init__(self, node: SimNode, scenario: Scenario, shots: ShotCaller) -> None:
         self._node, self._shots, self._label = node, shots, scenario.label
         self._settings = settings = scenario.lockstep or Settings()
-        self.period = max(1, round(settings.period / scenario.step))  # in steps
+        step = scenario.step * math.sqrt(scenario.scale)
+        self.period = max(1, round(settings.period / step))  # in steps
+        if abs(self.period * step / settings.period - 1) > 1e-4:
+            raise ConfigError(
+                f"{scenario.label}: lockstep.period is {settings.period:g} s, which is not a whole number of steps of "
+                f"{step:g} s. Try {self.period * step:g}."
+            )
         vessels = steered_vessels(scenario)
         # One answer is owed on each of these lists of topics.
         self.needs = [[f"/{name}/{topic}"] for name in vessels for topic in dict.fromkeys(settings.topics)]
@@ -168,7 +180,8 @@ class Lockstep:
                 if self._waited - self._for_perception > settings.timeout:
                     raise SimulationError(
                         f"Lockstep ended at {clock:.3f} s: no answer came on {names} in {settings.timeout:g} s."
-                        f"{self._other_stamp} A stack that does not answer every period must run paced."
+                        f"{self._other_stamp} A stack must not wait for a reading that is delayed, or not taken at that "
+                        "time. One that does not answer every period must run paced."
                     )
 
     def close(self) -> None:

@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 from usv_sim.config.scenario import Scenario
 from usv_sim.ros import frames
 
-IMAGERS = ("lidar", "planar_lidar", "camera")
-
 # By a sensor's type: where VRX puts its topics, and its frame.
 _VRX = {
     "imu": ("sensors/imu/{}", "{0}_wamv_link/{0}_wamv_sensor"),

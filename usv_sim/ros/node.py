@@ -140,8 +140,8 @@ def ros_session(arguments: list[str], domain: int | None = None) -> Iterator[Spi
 def plain_errors() -> Iterator[None]:
     try:
         yield
-    except KeyboardInterrupt:
-        pass
+    except KeyboardInterrupt:  # before it had started
+        sys.exit(130)
     except UsvSimError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -7,13 +7,14 @@ from typing import Any
 from rclpy.qos import QoSProfile
 from std_msgs.msg import Int64, String
 
+from usv_sim.config.sensors import IMAGERS
 from usv_sim.config.shots import Glimpse, Shots
 from usv_sim.config.vessel import read_vessel
 from usv_sim.errors import CommandError
 from usv_sim.recording.fields import model_of
 from usv_sim.ros.imager_messages import CARRIED
 from usv_sim.ros.messages import STREAM, header, stamp_at
-from usv_sim.ros.naming import IMAGERS, Names
+from usv_sim.ros.naming import Names
 from usv_sim.ros.node import SimNode, Spinner, run_alone
 
 _BULKY = QoSProfile(depth=5)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from usv_sim.ros.graph import READY, NodePlan
+from usv_sim.ros.graph import NodePlan
 from usv_sim.ros.node import Spinner, input_is_closed, plain_errors, ros_session
 
 if TYPE_CHECKING:
@@ -19,10 +19,15 @@ _GRACE = 3.0  # s for a node to end by itself
 
 
 @dataclass
-class Graph:
+class Nodes:
     spinner: Spinner
     dynamics: "Dynamics"
     viewer: subprocess.Popen[bytes] | None
+    perception: subprocess.Popen[bytes]
+
+    @property
+    def is_blind(self) -> bool:
+        return self.perception.poll() is not None
 
     @property
     def is_watched(self) -> bool:
@@ -59,7 +64,7 @@ def _own_process(plan: NodePlan) -> Iterator[subprocess.Popen[bytes]]:
 
 
 @contextmanager
-def start_graph(plans: list[NodePlan]) -> Iterator[Graph]:
+def start_nodes(plans: list[NodePlan]) -> Iterator[Nodes]:
     with ros_session([]) as spinner, ExitStack() as stack:
         apart = {
             plan.name: stack.enter_context(_own_process(plan))
@@ -70,13 +75,12 @@ def start_graph(plans: list[NodePlan]) -> Iterator[Graph]:
             if plan.name not in apart:
                 module = importlib.import_module(f"usv_sim.ros.{plan.name}")
                 spinner.add(getattr(module, plan.name.title())(plan.parameters))
-        yield Graph(spinner, spinner.nodes[0], apart.get("viewer"))
+        yield Nodes(spinner, spinner.nodes[0], apart.get("viewer"), apart["perception"])
 
 
 def main() -> None:
     """Run the plans that the argument lists, as JSON, until standard input closes."""
-    with plain_errors(), start_graph([NodePlan(*plan) for plan in json.loads(sys.argv[1])]) as graph:
-        print(READY, flush=True)
+    with plain_errors(), start_nodes([NodePlan(*plan) for plan in json.loads(sys.argv[1])]) as graph:
         graph.spinner.spin(input_is_closed)
 
 

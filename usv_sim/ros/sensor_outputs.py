@@ -7,9 +7,10 @@ from typing import Any
 from rclpy.node import Node
 from std_msgs.msg import String
 
+from usv_sim.config.sensors import IMAGERS
 from usv_sim.config.shots import Glimpse, Shots
 from usv_sim.ros.messages import STREAM
-from usv_sim.ros.naming import IMAGERS, Names
+from usv_sim.ros.naming import Names
 from usv_sim.ros.outlets import Outlets
 from usv_sim.ros.sensor_messages import outputs_of
 from usv_sim.simulation import Simulation
@@ -97,7 +98,7 @@ class ShotCaller:
     def _ask(self, number: int, glimpses: list[Glimpse], epoch: float) -> None:
         shots = Shots.model_construct(
             number=number,
-            must_all_be_taken=self.is_awaited,
+            must_all_be_taken=self.is_awaited or not number,
             glimpses=glimpses,
             conditions=self._sim.sea.conditions.model_copy(update={"epoch": epoch}),
             obstacles=self._sim.obstacles.catalogue.changes,

@@ -22,7 +22,7 @@ from usv_sim.simulation.authority import Authority
 
 Listen = Callable[[type, str, Callable[[Any], None], QoSProfile], Any]
 MAX_PATH = 100_000
-_WORLD_FRAMES = ("map", "odom", "world")
+_WORLD_FRAMES = ("map", "world")
 
 
 def _place_of(header: Header, pose: Pose, with_heading: bool = True) -> tuple[float, float, float]:

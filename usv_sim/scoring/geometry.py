@@ -31,9 +31,14 @@ def _side(p: Vector2, a: Vector2, b: Vector2) -> float:
     return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
 
 
+@kernel
+def _do_cross(a: Vector2, b: Vector2, c: Vector2, d: Vector2) -> bool:
+    return _side(a, c, d) * _side(b, c, d) < 0.0 and _side(c, a, b) * _side(d, a, b) <= 0.0
+
+
 @subroutine
 def _segment_gap(a: Vector2, b: Vector2, c: Vector2, d: Vector2) -> float:
-    if _side(a, c, d) * _side(b, c, d) < 0.0 and _side(c, a, b) * _side(d, a, b) < 0.0:
+    if _do_cross(a, b, c, d):
         return 0.0
     return math.sqrt(min(_squared_gap(a, c, d), _squared_gap(b, c, d), _squared_gap(c, a, b), _squared_gap(d, a, b)))
 
@@ -78,32 +83,29 @@ def path_distances(motions: Array, path: Array, is_zone: bool, out: Array) -> No
     """From each row to a line of points. For a zone, which must be closed, it is negative inside and on a crossing."""
     for first in range(0, out.size, _BLOCK):
         before, last = max(first - 1, 0), min(first + _BLOCK, out.size)
-        start, nearest, is_inside = _point(motions, before), math.inf, False
+        start, nearest, spread = _point(motions, before), math.inf, _spread(motions, before, last)
         for j in range(len(path) - 1):
-            a, b = _point(path, j), _point(path, j + 1)
-            nearest = min(nearest, _squared_gap(start, a, b))
-            is_inside ^= (a[1] > start[1]) != (b[1] > start[1]) and (_side(start, a, b) > 0.0) == (b[1] > a[1])
-        reach = (math.sqrt(nearest) + 2.0 * _spread(motions, before, last)) ** 2
+            nearest = min(nearest, _squared_gap(start, _point(path, j), _point(path, j + 1)))
+        reach = (math.sqrt(nearest) + 2.0 * spread) ** 2
         for i in range(first, last):
             out[i] = math.inf
-        crossed = flipped = 0  # a bit for each row
+        crossed = inside = 0  # a bit for each row
         for j in range(len(path) - 1):
             a, b = _point(path, j), _point(path, j + 1)
             if _squared_gap(start, a, b) <= reach:
                 for i in range(first, last):
-                    was, now = _point(motions, max(i - 1, 0)), _point(motions, i)
-                    out[i] = min(out[i], _squared_gap(now, a, b))
-                    if (
-                        is_zone
-                        and (_side(was, a, b) > 0.0) != (_side(now, a, b) > 0.0)
-                        and (_side(a, was, now) > 0.0) != (_side(b, was, now) > 0.0)
-                    ):
-                        crossed, flipped = crossed | 1 << (i - first), flipped ^ 1 << (i - first)
+                    out[i] = min(out[i], _squared_gap(_point(motions, i), a, b))
+                    if is_zone and _do_cross(_point(motions, max(i - 1, 0)), _point(motions, i), a, b):
+                        crossed |= 1 << (i - first)
+            if is_zone and min(a[1], b[1]) - spread <= start[1] <= max(a[1], b[1]) + spread:
+                for i in range(first, last):  # a ray to the north from inside meets an odd number of edges
+                    now = _point(motions, i)
+                    if (a[1] > now[1]) != (b[1] > now[1]) and (_side(now, a, b) > 0.0) == (b[1] > a[1]):
+                        inside ^= 1 << (i - first)
         for i in range(first, last):
             out[i] = math.sqrt(out[i])
-            is_inside ^= (flipped >> (i - first) & 1) == 1
-            if is_zone and (is_inside or crossed >> (i - first) & 1):
-                out[i] = -out[i] * is_inside - 1e-9
+            if (inside | crossed) >> (i - first) & 1:
+                out[i] = -out[i] * (inside >> (i - first) & 1) - 1e-9
 
 
 @kernel

@@ -60,7 +60,7 @@ class Goal(Scorer):
         figures = {"value": closest, "limit": radius}
         if not final and step < self.last_step:
             return self._result(None, f"{self.progress['distance']:.0f} m to {self._next_mark()}", **figures)
-        missed = f"{closest - radius:.1f} m too far" if closest > radius else self._unmet()
+        missed = self._miss(closest)
         message = (
             f"{self._next_mark()} was not met {self._where(last)}. "
             f"It came within {closest:.1f} m, {missed}, {self._where(self.progress['closest_at'])}"
@@ -68,8 +68,8 @@ class Goal(Scorer):
         left = len(self._marks) - self.progress.get("met", 0)
         return self._result(False, message, last, margin=-left + 1 / (2 + max(closest - radius, 0.0)), **figures)
 
-    def _unmet(self) -> str:
-        return "but not as it should"
+    def _miss(self, closest: float) -> str:
+        return f"{closest - self.check.radius:.1f} m too far"
 
 
 class Waypoints(Goal):
@@ -98,6 +98,9 @@ class Gates(Goal):
             meets[i + 1] = 0 <= crossing @ across <= across @ across
         return distances, meets
 
+    def _miss(self, closest: float) -> str:
+        return "but did not go through it the right way"
+
     def _next_mark(self) -> str:
         return f"gate {self.progress.get('met', 0) + 1} of {len(self._marks)}"
 
@@ -109,7 +112,7 @@ class Reach(Goal):
 
     def hear(self, event: Any) -> None:
         if event.other_kind == "ground":
-            self.progress["is_aground"] = event.kind == "contact_begin"
+            self.progress["is_aground"] = event.kind != "contact_end"
 
     def _approach(self, mark: Array, first: int, motions: Array) -> tuple[Array, Array]:
         check, distances = self.check, _distances(motions, mark)
@@ -130,8 +133,9 @@ class Reach(Goal):
     def _next_mark(self) -> str:
         return "the place"
 
-    def _unmet(self) -> str:
-        check = self.check
+    def _miss(self, closest: float) -> str:
+        if closest > (check := self.check).radius:
+            return super()._miss(closest)
         terms = (
             check.aground and "aground",
             check.max_speed and f"at {check.max_speed:g} m/s or less",

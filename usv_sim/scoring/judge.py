@@ -1,8 +1,9 @@
 """All of a scenario's checks, shown the history before it is overwritten."""
 
+import itertools
 import math
-from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,10 @@ _SCORERS: dict[str, type[Scorer]] = {
 
 
 class Judge:
-    """The run ends at the scenario's duration. Without one, it ends once every goal is met or past its deadline."""
+    """The run ends at the scenario's duration. Without one, it ends once every goal is met or past its deadline.
+
+    A rule with an `until` keeps it going until then.
+    """
 
     def __init__(
         self, scenario: Scenario, world: World, designs: dict[str, Design], history: History, time_step: float
@@ -44,17 +48,19 @@ class Judge:
             None  # its first and last step, and if it ends the run
         )
         self.scorers: list[Scorer] = []
-        seen: Counter[str] = Counter()
+        names: set[str] = set()
         for check in scenario.checks:
-            name = check.name or check.kind + f" of {check.vessel}" * (check.vessel not in (None, scenario.own_vessel))
-            seen[name] += 1
+            stem = check.name or check.kind + f" of {check.vessel}" * (check.vessel not in (None, scenario.own_vessel))
+            name = next(name for n in itertools.count(1) if (name := stem + f" {n}" * (n > 1)) not in names)
+            names.add(name)
             try:
-                self.scorers.append(_SCORERS[check.kind](check, name + f" {seen[name]}" * (seen[name] > 1), course))
+                self.scorers.append(_SCORERS[check.kind](check, name, course))
             except ConfigError as error:
                 raise ConfigError(f"{scenario.label}: the check '{name}': {error}") from None
         self._goals = [scorer for scorer in self.scorers if isinstance(scorer, goals.Goal)]
         self._others = [scorer for scorer in self.scorers if scorer not in self._goals]
         self._watched = {scorer.vessel: scorer.row for scorer in self.scorers}
+        self._last_until = max((rule.last_step for rule in self._others if rule.last_step < math.inf), default=0)
         self._judged = 0
 
     @property
@@ -62,7 +68,8 @@ class Judge:
         scenario = self._course.scenario
         if scenario.duration:
             return round(scenario.duration / scenario.step)
-        return max((goal.done.step if goal.done else goal.last_step for goal in self._goals), default=math.inf)
+        ends = (goal.done.step if goal.done else goal.last_step for goal in self._goals)
+        return max(max(ends, default=math.inf), self._last_until)
 
     @property
     def next_step(self) -> float:
@@ -83,7 +90,7 @@ class Judge:
             self.on_stretch(first, last, last >= self.end_step)
 
     def hear(self, event: Any) -> None:
-        if event.vessel in self._watched and event.kind.startswith("contact"):
+        if event.vessel in self._watched and event.kind.startswith(("contact", "blow")):
             self.update(event.step)
             for scorer in self.scorers:
                 if scorer.vessel == event.vessel and event.step <= self.end_step:
@@ -92,6 +99,14 @@ class Judge:
     def verdict(self, final: bool) -> Verdict:
         is_over = self._judged >= self.end_step
         results = [scorer.result(self._judged, final or is_over) for scorer in self.scorers]
+        for i, scorer in enumerate(self.scorers):
+            if (
+                (final or is_over)
+                and results[i].passed
+                and scorer in self._others
+                and self._judged < scorer.last_step < math.inf
+            ):
+                results[i] = replace(results[i], passed=False, message=f"the run ended before {scorer.check.until:g} s")
         return Verdict(results, self._judged, self._judged * self._course.time_step, is_over)
 
     def save(self) -> Any:

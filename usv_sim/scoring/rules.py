@@ -17,27 +17,45 @@ _LONGEST_STRIDE = 0.25  # m, at scale 1, between the places at which a hull is m
 class NoContact(Scorer):
     unit = "m/s"
 
+    def _prepare(self) -> None:
+        self.needs_blows = self.check.given("allow", "max_speed")
+
+    def _judge(self, event: Any, moment: Moment, speed: float) -> None:
+        check, progress = self.check, self.progress
+        is_named = event.other in check.allow or event.other_kind in check.allow
+        is_allowed = is_named if check.allow else check.max_speed is not None
+        is_counted = event.other in progress.get("counted", ())
+        if not is_counted and (not is_allowed or (check.max_speed is not None and speed > check.max_speed)):
+            progress.update(count=progress.get("count", 0) + 1, counted=(*progress.get("counted", ()), event.other))
+            progress.setdefault("first", (event.other, moment, speed, check.max_speed if is_allowed else 0.0))
+
+    def _look(self, first: int, motions: Array) -> None:
+        if first == self.first_step:  # a contact that began before, and goes on
+            for event in self.progress.get("open", ()):
+                self._judge(event, Moment(first, *event.position[:2]), 0.0)
+
     def hear(self, event: Any) -> None:
-        if event.kind != "contact_begin" or not self.first_step <= event.step <= self.last_step:
+        progress, touches = self.progress, self.progress.get("open", ())
+        if event.kind == "contact_end":
+            ended = {
+                old.other
+                for old in touches
+                if old.other == event.other or old.other_kind == event.other_kind == "ground"
+            }
+            progress["open"] = tuple(old for old in touches if old.other not in ended)
+            progress["counted"] = tuple(other for other in progress.get("counted", ()) if other not in ended)
             return
-        check, speed = self.check, max(event.closing_speed, 0.0)
-        is_allowed = (
-            not {event.other, event.other_kind}.isdisjoint(check.allow) if check.allow else check.max_speed is not None
-        )
-        if not is_allowed or (check.max_speed is not None and speed > check.max_speed):
-            self.progress["count"] = self.progress.get("count", 0) + 1
-            self.progress.setdefault("first", (event, speed, check.max_speed if is_allowed else 0.0))
+        progress["open"] = (*(old for old in touches if old.other != event.other), event)
+        if self.first_step <= event.step <= self.last_step:
+            self._judge(event, Moment(event.step, *event.position[:2]), max(0.0, event.closing_speed))
 
     def result(self, step: int, final: bool) -> Result:
         if step < self.first_step:
             return self._not_judged(final)
         if "first" not in self.progress:
-            return self._result(
-                True, "no hard contact" if self.check.given("allow", "max_speed") else "no contact", value=0.0
-            )
-        (event, speed, limit), count = self.progress["first"], self.progress["count"]
-        moment = Moment(event.step, *event.position[:2])
-        message = f"touched {event.other} at {speed:.2f} m/s{f', not {limit:g},' * bool(limit)} {self._where(moment)}"
+            return self._result(True, "no hard contact" if self.needs_blows else "no contact", value=0.0)
+        (other, moment, speed, limit), count = self.progress["first"], self.progress["count"]
+        message = f"touched {other} at {speed:.2f} m/s{f', not {limit:g},' * bool(limit)} {self._where(moment)}"
         message += f"; {count} contacts in all" * (count > 1)
         return self._result(False, message, moment, value=speed, limit=limit, margin=limit - speed)
 

@@ -43,6 +43,7 @@ class Scorer:
     """
 
     unit = ""
+    needs_blows = False  # besides the beginnings and ends of contacts
     sign = 1.0  # -1 where less is worse
     on_values: Callable[[int, Array], None] | None = None  # is given a step, and what was measured from there on
 
@@ -53,7 +54,7 @@ class Scorer:
         self.row = list(course.designs).index(self.vessel)
         end = getattr(check, "by", None) or getattr(check, "until", None)
         self.first_step = round(check.after / course.scenario.step)
-        self.last_step = math.inf if end is None else round(end / course.scenario.step)
+        self.last_step = math.inf if end is None else max(round(end / course.scenario.step), 1)
         self.progress: dict[str, Any] = {}
         self._prepare()
 

@@ -35,7 +35,8 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return all(result.passed for result in self.results)
+        """With no checks, nothing has."""
+        return bool(self.results) and all(result.passed for result in self.results)
 
     @property
     def failures(self) -> list[Result]:

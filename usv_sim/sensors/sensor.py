@@ -137,8 +137,9 @@ class Sensor:
 
     def _motion(self, index: int) -> Mounted:
         history, row = self._rig.history, self._row
-        now, before = history.index(self.step_of(index), row), history.index(self.step_of(index - 1), row)
-        elapsed = (now - before) % history.size * self._rig.time_step
+        now, before, placed = self.step_of(index), max(self.step_of(index - 1), 0), history.placed.item(row)
+        before = placed if before < placed <= now else before  # a teleport is not a motion
+        elapsed, now, before = (now - before) * self._rig.time_step, now % history.size, before % history.size
         position, attitude, *rest = _mounted(history.motions, now, before, row, elapsed, *self._mount)
         return Mounted(position, product(attitude, self._turn), *rest)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from usv_sim.config.sensors import IMAGERS
 from usv_sim.sensors.gnss import Gnss
 from usv_sim.sensors.imager import Imager
 from usv_sim.sensors.inertial import Compass, Imu, Magnetometer
@@ -19,9 +20,7 @@ _KINDS: dict[str, type[Sensor]] = {
     "echo_sounder": EchoSounder,
     "anemometer": Anemometer,
     "ais": Ais,
-    "lidar": Imager,
-    "planar_lidar": Imager,
-    "camera": Imager,
+    **dict.fromkeys(IMAGERS, Imager),
 }
 _READ_LATE = 0.04  # s after its arrival, within which ROS publishes a sample
 

@@ -11,7 +11,7 @@ from usv_sim.simulation.core import Core
 def explain_divergence(boat: Boat, core: Core, row: int) -> str:
     """Names the load that was speeding it up the most, at its last possible state."""
     state, model, step = core.states[row : row + 1].copy(), boat.design.model, core.steps.item()
-    recent = (core.history.motions[core.history.index(step - back, row), row] for back in range(4))
+    recent = (core.history.at(max(step - back, 0))[row] for back in range(4))
     state["motion"] = motion = next((m for m in recent if np.abs(m[7:]).max() < 1e12), state["motion"][0])
     loads = np.array(probe.measure_loads(*core.sea.arrays, model, state))[: len(CAUSES)]
     cause = int(np.argmax(loads @ motion[7:]))  # by its power; a NaN counts as the greatest

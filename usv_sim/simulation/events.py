@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from usv_sim.physics import layout
-from usv_sim.physics.bodies.layout import BEGAN, BLOCK
+from usv_sim.physics.bodies.layout import BLOCK, ENDED, HIT_HARDER
 from usv_sim.simulation.core import Core
 from usv_sim.simulation.readings import Event, EventKind
 
@@ -18,10 +18,18 @@ _KINDS: dict[int, EventKind] = {
 }
 
 
+def _blows(ground: layout.Record, name: str, when: tuple[int, float]) -> Iterator[Event]:
+    for bottom, blow in zip(layout.BOTTOMS, ground["hardest"].tolist(), strict=True):
+        if blow:
+            yield Event("blow", name, *when, tuple(ground["point"].tolist()), bottom, "ground", None, blow - 1)
+
+
 def _of_vessels(core: Core, when: tuple[int, float]) -> Iterator[Event]:
     for row in np.flatnonzero(core.states["events"]):
         state, name = core.states[row], core.arena.names[row]
         flags, state["events"], ground = state["events"], 0, state["ground"]
+        if flags & layout.STRUCK:
+            yield from _blows(ground, name, when)
         for kind in (kind for flag, kind in _KINDS.items() if flags & flag):
             if kind.startswith("contact"):
                 point, normal = tuple(ground["point"].tolist()), tuple(ground["normal"].tolist())
@@ -35,8 +43,9 @@ def _of_pairs(core: Core, when: tuple[int, float]) -> Iterator[Event]:
     """One for each vessel of a pair."""
     names, vessels = core.arena.names, core.states.size
     for pair in core.arena.take_events():
-        began = pair["event"] == BEGAN
+        began = pair["event"] != ENDED
         kind: Any = f"{'contact' if pair['response'] == BLOCK else 'overlap'}_{'begin' if began else 'end'}"
+        kind = "blow" if pair["event"] == HIT_HARDER else kind
         for own, other, sign in ((pair["first"], pair["second"], 1), (pair["second"], pair["first"], -1)):
             if own < vessels:
                 north, east = (sign * pair["normal"]).tolist()

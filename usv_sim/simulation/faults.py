@@ -27,7 +27,7 @@ class Faults:
         self.next_step = math.inf
         try:
             for fault in scenario.faults:
-                self._plan(fault)
+                self._plan(fault, scenario.step)
         except CommandError as error:
             raise ConfigError(f"{scenario.label}: faults: {error}") from None
         self.update(0)
@@ -37,7 +37,7 @@ class Faults:
         self.ask({"kind": kind, **keys})
 
     def ask(self, keys: dict[str, Any]) -> None:
-        self._plan(validate(Fault, keys, "the fault"))
+        self._plan(validate(Fault, keys, "the fault"), self._core.step)
         self.update(self._core.steps.item())
         self._core.due = min(self._core.due, self.next_step)
 
@@ -64,12 +64,13 @@ class Faults:
             raise CommandError(f"{fault.kind} of {fault.target or vessel}: on '{vessel}' it applies to {known}.")
         return vessel, [fault.target] if fault.target else names
 
-    def _plan(self, fault: Fault) -> None:
+    def _plan(self, fault: Fault, step: float) -> None:
+        """A scenario's times are before its scaling. Those given in a run are as its clock reads."""
         self._targets(fault)
         if len(self._coming) >= MAX_FAULTS:
             raise CommandError(f"Up to {MAX_FAULTS:,} faults may be waiting.")
-        start = max(round(fault.at / self._scenario.step), self._core.steps.item())
-        end = start + max(round(fault.duration / self._scenario.step), 1) if fault.duration else math.inf
+        start = max(round(fault.at / step), self._core.steps.item())
+        end = start + max(round(fault.duration / step), 1) if fault.duration else math.inf
         self._coming = tuple(sorted((*self._coming, Spell(fault, start, end)), key=lambda spell: spell.start))
 
     def _servo(self, vessel: str, target: str) -> tuple[Any, Any]:

@@ -10,7 +10,10 @@ from usv_sim.physics.attitude import angles_from
 from usv_sim.physics.layout import Array, Vector3
 from usv_sim.world.geodesy import Geodesy
 
-EventKind = Literal["contact_begin", "contact_end", "overlap_begin", "overlap_end", "left_map", "route_finished"]
+# A blow is a harder touch, or one on another bottom, within a contact. Only the checks hear of it.
+EventKind = Literal[
+    "blow", "contact_begin", "contact_end", "overlap_begin", "overlap_end", "left_map", "route_finished"
+]
 
 
 @dataclass(frozen=True)

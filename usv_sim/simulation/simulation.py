@@ -77,6 +77,7 @@ class Simulation:
         self._forecast = Forecast(scenario, self.sea)
         self.faults = Faults(scenario, designs, core)
         self.judge = Judge(scenario, self.world, designs, core.history, self.time_step)
+        core.states["reports_blows"][[scorer.row for scorer in self.judge.scorers if scorer.needs_blows]] = True
         self._parts: tuple[Any, ...] = core, self._forecast, self.obstacles, self.faults, self.judge
         catalogue = self.obstacles.catalogue
         rig = Rig(
@@ -206,7 +207,8 @@ class Simulation:
         """Advance by the nearest whole number of steps; by default, to the scenario's duration or its last goal."""
         if seconds is None and self.duration:
             seconds = max(self.duration - self.time, 0.0)
-        elif seconds is None and self.end_step < math.inf:
+        elif seconds is None:
+            self.require_an_end()
             while self.steps < self.end_step:
                 self.step(int(min(_GOAL_LOOK, self.end_step - self.steps)))
                 self._judge_so_far()
@@ -274,7 +276,7 @@ class Simulation:
         """Report every contact as over. Before a reset, this leaves a listener with an end for each begin."""
         states = self._core.states
         states["events"] |= states["ground"]["aground"] * layout.CONTACT_ENDED
-        states["ground"]["aground"] = False
+        states["ground"]["aground"] = states["ground"]["hardest"] = 0
         self._core.arena.release(self.vessels)
         self._report_events()
 
@@ -282,9 +284,10 @@ class Simulation:
         for row in np.flatnonzero(self._core.states["events"] & layout.DIVERGED).tolist():
             raise SimulationError(explain_divergence(self.vessels[self.fleet.names[row]], self._core, row))
         found = take_events(self._core)
-        self.events.extend(found)
         for event in found:
             self.judge.hear(event)
+        found = [event for event in found if event.kind != "blow"]
+        self.events.extend(found)
         for event in found:
             for listener in self.on_event:
                 listener(event)

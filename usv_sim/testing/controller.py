@@ -4,7 +4,7 @@ import importlib
 import inspect
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +35,15 @@ class Controller:
         steer = getattr(importlib.import_module(self._module), self._function, None)
         if not callable(steer):
             raise ConfigError(f"The module {self._module} has no function '{self._function}'.")
-        if inspect.isgeneratorfunction(steer):
-            turns = steer(sim)
-            return lambda: next(turns, None)
-        return lambda: steer(sim)
+        turns: Iterator[object] | None = None
+
+        def turn() -> None:
+            nonlocal turns
+            if turns is None and (inspect.isawaitable(result := steer(sim)) or inspect.isasyncgen(result)):
+                raise ConfigError(f"'{self._function}' is async. A controller is a plain function, or a generator.")
+            if turns is None and inspect.isgenerator(result):
+                turns = result
+            if turns:
+                next(turns, None)
+
+        return turn

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from usv_sim.errors import SimulationError
 from usv_sim.ros.client import Client
-from usv_sim.ros.graph import READY, plan_nodes
+from usv_sim.ros.graph import plan_nodes
 from usv_sim.testing.isolation import Family, free_domain, tail
 
 _STARTING_PATIENCE = 300.0  # s; the first start compiles
@@ -58,7 +58,8 @@ class Graph(Client):
         def is_ready() -> bool:
             if process.poll() is not None:
                 raise SimulationError(f"The simulator did not start.\n{self.log('usv_sim')}")
-            return bool(self.node.count_subscribers("/sim/shots") and READY in self.log("usv_sim"))
+            # Of each process, this is the last that is made.
+            return bool(self.node.count_subscribers("/sim/shots")) and self.node.count_subscribers("/joy") > 0
 
         self.patience = _STARTING_PATIENCE
         self.until(is_ready)

@@ -2,6 +2,7 @@
 
 import pickle
 import sqlite3
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from usv_sim.testing.outcome import Outcome
 
 KEPT_PLOTS = 60  # of each scenario's first runs, and as many of its worst
+_KEPT_FOR = 30 * 86_400  # s, after which an interrupted sweep is taken to be abandoned
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS runs (number INTEGER PRIMARY KEY, scenario, status, badness, outcome);
@@ -29,6 +31,9 @@ class Journal:
         self._path: Path | None = path
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            for old in path.parent.iterdir():
+                if time.time() - old.stat().st_mtime > _KEPT_FOR:
+                    old.unlink()
             self._db = sqlite3.connect(path, timeout=0, isolation_level=None)
             self._db.executescript(_SCHEMA)
         except (OSError, sqlite3.DatabaseError):  # the same sweep is running elsewhere, or the cache is of no use

@@ -19,7 +19,7 @@ class Outcome:
 
     @property
     def status(self) -> str:
-        return "error" if self.error else "passed" if all(result.passed for result in self.results) else "failed"
+        return "error" if self.error else "passed" if self.results and not self.failures else "failed"
 
     @property
     def failures(self) -> list[Result]:

@@ -1,5 +1,7 @@
 """Where a sweep's runs go: this machine's cores, or a dask cluster's. On both, a Crew sails them."""
 
+import asyncio
+import sys
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -39,6 +41,12 @@ def cluster_pool(job: Job, address: str) -> Iterator[Pool]:
         raise ConfigError(f"No dask scheduler answers at {address}: {error}") from None
     name = f"usv_sim-{uuid.uuid4().hex}"
     with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {address}.", file=sys.stderr)
+            try:
+                client.wait_for_workers(1, timeout=job.timeout)
+            except (TimeoutError, asyncio.TimeoutError):
+                raise ConfigError(f"No worker joined {address} in {job.timeout:g} s, which is --timeout.") from None
         try:
             client.register_plugin(CrewPlugin(job), name=name)  # which also reaches the workers that join later
         except Exception as error:  # whatever a worker raised

@@ -58,15 +58,15 @@ class Runner:
         if (key := self._job.bundle_key(case)) not in self._unpacked:
             path = _unpack(self._job.bundles[key], self._scratch / str(len(self._unpacked))) / SCENARIO_FILE
             data = read_yaml(path)
-            # What no case changes is validated once.
+            # What no case changes is validated once, unless a controller might alter it.
             scenario, varied = scenario_from(data, path, {}), {name.split(".")[0].lower() for name in case.values}
             kept = {name: getattr(scenario, name) for name in ("vessels", "obstacles", "checks") if name not in varied}
-            self._unpacked[key] = path, data | kept
+            self._unpacked[key] = path, data if self._controller else data | kept
         path, data = self._unpacked[key]
         machine = self._machine
         try:
             changes = {name: value for name, value in case.changes.items() if name not in self._job.file_keys}
-            sim, plotter = self._sail(path, data, changes, watcher)
+            sim, plotter = self._sail(path, data, self._job.settings | changes, watcher, case.number)
         except UsvSimError as error:
             return Outcome(case.number, str(error).replace(str(path), self._job.sources[case.scenario]))
         except (Exception, SystemExit):  # the controller's
@@ -75,7 +75,7 @@ class Runner:
         return Outcome(case.number, "", verdict.results, verdict.time, sim.state_hash(), machine, plotter.plots())
 
     def _sail(
-        self, path: Path, data: dict[str, Any], changes: dict[str, Any], watcher: Watcher | None
+        self, path: Path, data: dict[str, Any], changes: dict[str, Any], watcher: Watcher | None, number: int
     ) -> tuple[Simulation, Plotter]:
         scenario, pilot, plotters = scenario_from(data, path, changes), self._job.pilot, []
 
@@ -85,14 +85,15 @@ class Runner:
             return watcher(sim) if watcher else lambda: None
 
         if pilot.stack:
-            return sail_with_stack(path, changes, scenario, pilot, observe, self._beat), plotters[0]
+            return sail_with_stack(path, changes, scenario, pilot, number, observe, self._beat), plotters[0]
+        scenario.put_on_trial(has_pilot=bool(self._controller))
         self._last = sim = Simulation(scenario, like=self._last)
         sim.threads = 1  # the other cores have runs of their own
         self._beat()
         sample, steer = observe(sim), self._controller and self._controller.start(sim)
         periods = [max(1, (_BETWEEN_BEATS if scenario.duration else _BETWEEN_LOOKS) // len(sim.vessels))]
         if steer:
-            periods.append(max(1, round((pilot.period or (scenario.lockstep or Lockstep()).period) / scenario.step)))
+            periods.append(max(1, round((pilot.period or (scenario.lockstep or Lockstep()).period) / sim.time_step)))
         if watcher:
             periods.insert(1, math.ceil(_WATCHED_PERIOD / scenario.step))
         step, end = 0, sim.end_step

@@ -15,7 +15,6 @@ from usv_sim.testing.job import Pilot, pack_job
 from usv_sim.testing.journal import Journal
 from usv_sim.testing.outcome import Outcome
 from usv_sim.testing.pools import Pool
-from usv_sim.testing.stack import sync_of
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
@@ -46,18 +45,23 @@ class Sweep:
         self.digest = self.job.digest(first_seeds, seeds, varied)
 
     def replay_command(self, case: Case) -> str:
+        if (recording := self.pilot.recording_of(case.number)) and recording.is_dir():
+            return shlex.join(["usv-sim", "replay", str(recording)])
         settings = [*self._settings, *(f"{key}={text}" for key, text in case.values.items())]
         words = ["usv-sim", "check", self.sources[case.scenario], "--seed", str(case.seed)]
         return shlex.join(
             [*words, *(part for text in settings for part in ("--set", text)), *self.pilot.options(), "--watch"]
         )
 
+    @property
+    def repeats(self) -> bool:
+        syncs = (scenario.sync_for(self.pilot.sync, otherwise="paced") for scenario in self.scenarios)
+        return not self.pilot.stack or "paced" not in syncs
+
     def can_resume(self, journal: Journal, pool: Pool) -> bool:
         """The user's code may have changed out of our sight, so a saved run is sailed again, and must be the same."""
         saved = journal.last()
-        if saved is None or (
-            self.pilot.stack and any(sync_of(self.pilot, scenario) == "paced" for scenario in self.scenarios)
-        ):
+        if saved is None or not self.repeats:
             return saved is not None
         again = pool.submit([self.cases[saved.number]]).result()[0]
         return (again.state_hash, again.results, again.machine) == (saved.state_hash, saved.results, saved.machine)

@@ -8,7 +8,6 @@ from usv_sim.errors import ConfigError
 
 # As shares of the figure's natural size, which is made of the length and the water's density.
 _LENGTHS, _MASSES, _OTHERS = (1e-4, 100.0), (1e-6, 10.0), (1e-9, 1e6)
-_LEAST_NUMBER = 1e-100  # any smaller has no finite square of its inverse
 
 
 def check_proportions(spec: VesselFile) -> None:
@@ -20,7 +19,9 @@ def check_proportions(spec: VesselFile) -> None:
         least, most = natural * np.array(_LENGTHS if unit == "m" else _MASSES if key == "mass" else _OTHERS)
         is_divisor = name == "gyration" or any(hasattr(rule, "gt") for rule in type(owner).model_fields[name].metadata)
         if not is_divisor or key.startswith("payloads"):
-            least = _LEAST_NUMBER
+            least = 0.0
+        if name == "rate_deg":  # any size will do for "at once"
+            most = np.inf
         for number in np.ravel(value):
             if number and not least <= abs(number) <= most:
                 amount, fault = f"{number:g} {unit}".strip(), "large" if abs(number) > most else "small"

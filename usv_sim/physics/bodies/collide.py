@@ -4,12 +4,12 @@ import math
 
 from usv_sim.physics.bodies.floats import cover, place_of, wake
 from usv_sim.physics.bodies.impulses import parting_speed, prepare, resolve
-from usv_sim.physics.bodies.layout import BEGAN, BLOCK, DRIFTING, ENDED, FIXED, VESSEL
+from usv_sim.physics.bodies.layout import BEGAN, BLOCK, DRIFTING, ENDED, FIXED, HIT_HARDER, VESSEL
 from usv_sim.physics.bodies.neighbours import list_pairs
 from usv_sim.physics.bodies.outlines import find_touches, lay_out
 from usv_sim.physics.compiler import kernel, subroutine
 from usv_sim.physics.frames import rotation, to_world, unpack
-from usv_sim.physics.layout import GRAVITY, Array, Record, Vector2
+from usv_sim.physics.layout import GRAVITY, HARDER, Array, Record, Vector2
 
 _SLOP = 2e-3  # of the smaller body's reach: a gap below this is a touch, and a dent below it is left alone
 _LEAST_BOUNCE = 0.02  # as a Froude number of that reach
@@ -145,7 +145,10 @@ def _meet(
             nearest, soonest, closing = contact, left, speed
     if soonest > _SLOP * size:
         return False
-    if not pair.is_touching:
+    if pair.is_touching and first.motion == VESSEL and closing > pair.closing_speed + HARDER:
+        is_watched = states[pair.first].reports_blows or (second.motion == VESSEL and states[pair.second].reports_blows)
+        pair.event = HIT_HARDER if is_watched and pair.response == BLOCK else 0
+    if not pair.is_touching or pair.event == HIT_HARDER:
         pair.closing_speed = closing
         pair.point[0], pair.point[1], pair.point[2] = nearest.point[0], nearest.point[1], down
         pair.normal[0], pair.normal[1] = nearest.normal[0], nearest.normal[1]
@@ -201,6 +204,7 @@ def collide(
             arena, bodies, index, models, states, pair, level, time, ahead, float_step
         ):
             pair.clear_time, change = 0.0, 1 - pair.is_touching
+            events |= pair.event
             for body in (first, second):
                 if body.motion == DRIFTING and body.is_awake:
                     cover(arena, body, float_step)

@@ -10,7 +10,7 @@ RESPONSES = ("ignore", "overlap", "block")  # two bodies get the weaker of their
 IGNORE, OVERLAP, BLOCK = range(3)
 MOTIONS = ("removed", "vessel", "fixed", "moored", "drifting")
 REMOVED, VESSEL, FIXED, MOORED, DRIFTING = range(5)
-BEGAN, ENDED = 1, 2
+BEGAN, ENDED, HIT_HARDER = 1, 2, 3
 
 # What is read of every body or pair is in the middle, together, so that a crowd costs few cache misses.
 BODY = record(
