@@ -8,16 +8,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 FIRST_STEP = [sys.executable, "-c", "import os, usv_sim; usv_sim.Simulation.load('harbor_tour').step(); os._exit(0)"]
 USV_SIM = [sys.executable, "-m", "usv_sim"]
 
 
-def wall_time(command, folder, repeats=3, **env):
+def wall_time(command, folder, repeats=3, status=0, **env):
     times = []
     for _ in range(repeats):
         began = time.monotonic()
-        subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True, check=True)
+        result = subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True, check=False)
+        assert result.returncode == status, result.stderr
         times.append(time.monotonic() - began)
     return statistics.median(times)
 
@@ -39,7 +41,14 @@ def measure():
             "40 s",
         )
         yield "process start to first step, cache warm", f"{wall_time(FIRST_STEP, folder, 7):.2f} s", "1 s"
-        yield "usv-sim --help", f"{wall_time([*USV_SIM, '--help'], folder):.2f} s", ""
+        yield "usv-sim --help", f"{wall_time([*USV_SIM, '--help'], folder):.2f} s", "0.3 s"
+        Path(folder, "slip.yaml").write_text("vessels: {usv: {modle: patrol}}")
+        for command in ("run", "check"):
+            yield (
+                f"usv-sim {command}, with a slip in the file",
+                f"{wall_time([*USV_SIM, command, 'slip.yaml'], folder, 5, status=2):.2f} s",
+                "0.3 s",
+            )
         for vessel in ("patrol", "kvlcc2", "otter", "wamv"):
             yield f"usv-sim trial {vessel}", f"{wall_time([*USV_SIM, 'trial', vessel], folder):.1f} s", "5 s"
         yield "Ctrl-C to the end of usv-sim run, chart included", f"{time_to_stop(folder):.2f} s", "2 s"

@@ -128,7 +128,8 @@ def test_a_reading_is_as_old_as_its_rate_and_latency_make_it():
     sim.run(0.84)
     assert (compass.read().time, compass.read().heading) == pytest.approx((10, heading % math.tau), abs=1e-5)
     sim.step()
-    assert (reading := compass.read()).time == pytest.approx(10.25)
+    reading = compass.read()
+    assert reading.time == pytest.approx(10.25)
     boat.place(0, 0, heading=reading.heading + 1)
     assert compass.read() == reading
 

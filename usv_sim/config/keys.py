@@ -19,7 +19,7 @@ NAMES_FILES = re.compile(
 
 
 def from_here(key: str, value: Any) -> Any:
-    """A file that is named outside the scenario is looked for in the working folder first. A shipped name still wins."""
+    """A file that is named outside the scenario is looked for in the working folder first. A shipped name wins."""
     if not isinstance(value, str | Path) or not NAMES_FILES.fullmatch(key) or not os.path.exists(value):
         return value
     return value if value in (*shipped("vessel"), *shipped("world")) else os.path.abspath(value)

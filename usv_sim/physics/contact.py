@@ -22,11 +22,13 @@ from usv_sim.physics.frames import (
     velocity_at,
     wrench_at,
 )
-from usv_sim.physics.layout import HARDER, STRUCK, (
+from usv_sim.physics.layout import (
     CONTACT_BEGAN,
     CONTACT_ENDED,
+    HARDER,
     LEFT_MAP,
     ROCK,
+    STRUCK,
     Array,
     Matrix3,
     Record,

@@ -180,7 +180,7 @@ class Lockstep:
                 if self._waited - self._for_perception > settings.timeout:
                     raise SimulationError(
                         f"Lockstep ended at {clock:.3f} s: no answer came on {names} in {settings.timeout:g} s."
-                        f"{self._other_stamp} A stack must not wait for a reading that is delayed, or not taken at that "
+                        f"{self._other_stamp} A stack must not wait for a reading that is late, or not taken at that "
                         "time. One that does not answer every period must run paced."
                     )
 

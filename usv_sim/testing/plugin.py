@@ -17,7 +17,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def _marked(request: pytest.FixtureRequest, *options: str) -> "tuple[Scenario, dict[str, Any]]":
-    """The scenario, whose paths are relative to the test's file, and those of the marker's keywords that are options."""
+    """The scenario, whose paths are relative to the test's file, and the marker's keywords that are options."""
     from usv_sim.config.files import locate
     from usv_sim.config.scenario import read_scenario, scenario_from
 
