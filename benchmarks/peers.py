@@ -1,7 +1,6 @@
 """The other end of the ROS benchmarks, as a user's process would be: `python peers.py ROLE`."""
 
 import importlib
-import signal
 import struct
 import sys
 import time
@@ -13,7 +12,9 @@ from nav_msgs.msg import Odometry
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.qos import HistoryPolicy, QoSProfile
 
-PING_PONGS = 20_000
+from usv_sim.ros.waiter import Waiter
+
+PING_PONGS = 10_000
 
 
 def answer(node):
@@ -56,7 +57,7 @@ def drain(node, seconds, *others):
         if heard[-1][0] - heard[0][0] >= float(seconds):
             simulated, wall = (last - first for first, last in zip(heard[0], heard[-1], strict=True))
             print(f"pace {simulated / wall} lost {round(simulated * 50) + 1 - len(heard)}", flush=True)
-            signal.raise_signal(signal.SIGINT)
+            raise KeyboardInterrupt
 
     everything = QoSProfile(history=HistoryPolicy.KEEP_ALL, depth=0)
     node.create_subscription(Odometry, "/usv/odom", on_odom, everything, raw=True)
@@ -69,8 +70,11 @@ def drain(node, seconds, *others):
 
 if __name__ == "__main__":
     rclpy.init()
-    role, executor = globals()[sys.argv[1]], SingleThreadedExecutor()
-    executor.add_node(peer := rclpy.create_node(sys.argv[1]))
-    role(peer, *sys.argv[2:])
+    globals()[sys.argv[1]](peer := rclpy.create_node(sys.argv[1]), *sys.argv[2:])
     with suppress(KeyboardInterrupt, ExternalShutdownException):
+        if sys.argv[1] == "drain":  # rclpy's executor cannot keep up with hundreds of topics; a C++ node would
+            waiter = Waiter(peer.context, peer.subscriptions)
+            while rclpy.ok():
+                waiter.wait(0.1)
+        (executor := SingleThreadedExecutor()).add_node(peer)
         executor.spin()

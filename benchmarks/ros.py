@@ -68,9 +68,9 @@ def usage(process, seconds):
     return used / seconds, sum(member.memory_info().rss for member in family) / 1e6
 
 
-def drained(speed, is_subscribed_to_all):
+def drained(is_subscribed_to_all):
     with graph_of(vessels={"usv": circling()}) as graph:
-        run(graph, "--speed", speed)
+        run(graph, "--speed", "max")
         graph.spawn("peer", [*PEER, "drain", "1200", *light_topics(graph) * is_subscribed_to_all])
         pace, lost = said(graph, "peer", r"pace (\S+) lost (\S+)")
     return f"{pace:.0f} times real time, {lost:.0f} lost"
@@ -81,20 +81,21 @@ def lockstep():
         graph.spawn("peer", [*PEER, "answer"])
         graph.spawn("bare", [*PEER, "serve"])
         (bare,) = said(graph, "bare", r"rate (\S+)")
-    with graph_of(vessels={"usv": {"start": circling()["start"]}}, lockstep={"period": 0.02}, duration=400) as graph:
+    with graph_of(vessels={"usv": {"start": circling()["start"]}}, lockstep={"period": 0.02}, duration=200) as graph:
         graph.spawn("peer", [*PEER, "answer"])
         run(graph)
         (wall,) = said(graph, "run", r"Simulated \S+ s in (\S+) s")
-    return f"{20_000 / wall:.0f} a second, {20_000 / wall / bare:.2f} of {bare:.0f}"
+    return f"{10_000 / wall:.0f} a second, {10_000 / wall / bare:.2f} of {bare:.0f}"
 
 
-def real_time(boats, is_subscribed_to_all):
+def real_time(boats, taken):
+    """`taken` is a pattern of the light topics that are, besides one odom."""
     vessels = {f"usv{i or ''}": circling(-1800 + 100 * (i // 5), -800 + 100 * (i % 5)) for i in range(boats)}
     with graph_of(vessels=vessels) as graph:
         process = run(graph)
-        graph.spawn("peer", [*PEER, "drain", "25", *light_topics(graph) * is_subscribed_to_all])
-        time.sleep(8)
-        share, megabytes = usage(process, 12)
+        graph.spawn("peer", [*PEER, "drain", "15", *filter(re.compile(taken).search, light_topics(graph))])
+        time.sleep(5)
+        share, megabytes = usage(process, 8)
         pace, _ = said(graph, "peer", r"pace (\S+) lost (\S+)")
     return f"{share:.0%} of a core, {megabytes:.0f} MB, at {pace:.2f} times"
 
@@ -139,12 +140,13 @@ def camera_rate(start):
 
 def measure():
     yield "usv-sim run to the first odom", first_odom(), "1.5 s"
-    yield "one boat in real time, odom taken", real_time(1, False), "10%, 400 MB"
-    yield "the same with all its light topics taken", real_time(1, True), ""
-    yield "20 boats with all their light topics taken", real_time(20, True), "50%"
-    yield "one boat at --speed 120, odom drained", drained("120", False), "100 times, none lost"
-    yield "the same at --speed max", drained("max", False), ""
-    yield "the same with all its light topics taken", drained("max", True), ""
+    usual = "/(odom|joint_states|imu/data|gps/fix):|/clock|/tf"
+    yield "one boat in real time, odom taken", real_time(1, "^$"), "10%, 400 MB"
+    yield "the same with joints, IMU, GNSS and clock", real_time(1, usual), ""
+    yield "20 boats with all topics, and those taken of each", real_time(20, usual), "50%"
+    yield "the same with all 20 light topics of each taken", real_time(20, ""), ""
+    yield "one boat at --speed max, odom drained", drained(False), "100 times, none lost"
+    yield "the same with all its light topics taken", drained(True), ""
     yield "lockstep round trips, and a bare ping-pong's", lockstep(), "0.5"
     for place, start in (
         ("by the piers", {"north": 140, "east": 20}),

@@ -12,6 +12,7 @@ def test_no_kernel_reads_outside_its_arrays():
         "test/physics/test_collisions.py",
         "test/world/test_water.py",
         "test/control",
+        "test/scoring",
         "-k",
         "not hour and not any_boat",
     ]

@@ -201,7 +201,7 @@ def check(
         seed,
         seeds,
         vary or [],
-        Pilot(controller, period, stack, sync, speed, record and str(record)),
+        Pilot(controller, period, stack, sync, speed, str(record) if record else None),
         timeout,
     )
     for scenario in sweep.scenarios:  # what is wrong with all runs is said once, and the workers find the cache warm

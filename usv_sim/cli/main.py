@@ -1,5 +1,6 @@
 """The entry point. Bad input exits with 2."""
 
+import gc
 import sys
 
 import typer
@@ -24,6 +25,7 @@ app.add_typer(world.app, name="world")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the usual 700, a tenth of a start goes to collecting while importing
     try:
         app(prog_name="usv-sim")
     except UsvSimError as error:

@@ -5,7 +5,7 @@ from pydantic import Field
 from usv_sim.config.scenario import Scenario
 from usv_sim.config.section import Section
 from usv_sim.config.weather import Weather
-from usv_sim.physics.layout import MAX_LAYERS
+from usv_sim.physics.limits import MAX_LAYERS
 
 
 class Conditions(Section):

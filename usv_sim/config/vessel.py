@@ -142,7 +142,7 @@ class VesselFile(Section):
     damping: Damping = Field(default_factory=Damping)
     windage: Windage = Field(default_factory=Windage)
     actuators: dict[Name, Actuator] = Field(default_factory=dict)
-    sensors: Sensors = Field(USUAL_SENSORS, validate_default=True)  # type: ignore[assignment]
+    sensors: Sensors = Field(USUAL_SENSORS, validate_default=True)
     autopilot: Gains = Field(default_factory=Gains)
     trials: Trials = Field(default_factory=Trials)
     appearance: Appearance = Field(default_factory=Appearance)

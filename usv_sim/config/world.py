@@ -6,7 +6,7 @@ from pydantic import Field
 
 from usv_sim.config.obstacles import Obstacles
 from usv_sim.config.section import AnyCase, Section, Version
-from usv_sim.physics.layout import MAX_PATCHES
+from usv_sim.physics.limits import MAX_PATCHES
 
 Bottom = Annotated[Literal["sand", "mud", "rock"], AnyCase]
 

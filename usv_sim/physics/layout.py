@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from usv_sim.physics.limits import CONSTITUENTS, MAX_LAYERS, MAX_PATCHES
+
 GRAVITY = 9.81
 AIR_DENSITY = 1.224
 SEA_ROUGHNESS = 2e-4  # m, in the logarithmic profile of the wind
@@ -27,11 +29,8 @@ CAUSES = ("gravity", "buoyancy", "waves", "hull", "propeller", "rudder", "wind",
 CELLS = 40  # in the starboard half of a hull
 WAVES_PER_BLOCK = 64
 GUSTS = 32
-CONSTITUENTS = 40
-MAX_LAYERS = 3
 THRUST_TABLE = 129
 MAX_POINTS = 64
-MAX_PATCHES = 32
 MAX_PROPULSORS = 8
 MAX_RUDDERS = 4
 MAX_SERVOS = 2 * MAX_PROPULSORS + MAX_RUDDERS

@@ -11,7 +11,8 @@ from numpy import float32 as f32
 from usv_sim.physics.compiler import entry, kernel, vector_kernel
 from usv_sim.physics.frames import clamp, smoothstep
 from usv_sim.physics.grids import sample_grid
-from usv_sim.physics.layout import CONSTITUENTS, GUSTS, Array, Record, Vector2
+from usv_sim.physics.layout import GUSTS, Array, Record, Vector2
+from usv_sim.physics.limits import CONSTITUENTS
 from usv_sim.physics.terrain import sample
 from usv_sim.physics.trig import phase_sin_cos
 

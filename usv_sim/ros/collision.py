@@ -39,7 +39,7 @@ class Collision(SimNode):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         super().__init__("collision", parameters)
         scenario = self.read_scenario()
-        self._sea, self._designs = Sea(scenario, with_current=False), load_designs(scenario)
+        self._sea, self._designs = Sea(scenario, with_current=False, with_waves=False), load_designs(scenario)
         self._catalogue = Catalogue(scenario, self._sea.world)
         self._stamp = 0.0
         self._places: dict[str, tuple[float, float]] = {}

@@ -6,20 +6,18 @@ from typing import Any
 from geometry_msgs.msg import Vector3Stamped
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.parameter import Parameter
-from rosgraph_msgs.msg import Clock
-from std_msgs.msg import String
+from std_msgs.msg import Float64MultiArray, String
 
 from usv_sim.config.conditions import Conditions
 from usv_sim.config.files import merged
 from usv_sim.config.weather import Weather
 from usv_sim.errors import UsvSimError
-from usv_sim.recording.fields import model_of, seconds_of
+from usv_sim.recording.fields import fleet_of, model_of
 from usv_sim.ros import frames
-from usv_sim.ros.messages import LATCHED, NEWEST, STREAM, set_xyz
+from usv_sim.ros.messages import LATCHED, NEWEST, STREAM, header, set_xyz, stamp_at
 from usv_sim.ros.node import SimNode, run_alone
 from usv_sim.world.sea import Sea
 
-VECTOR_PERIOD = 0.1  # s of simulated time
 PARAMETERS = {
     "wind.speed": "Mean wind speed at 10 m, m/s",
     "wind.from_deg": "The bearing that the wind comes from",
@@ -41,10 +39,10 @@ class Environment(SimNode):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         super().__init__("environment", parameters)
         scenario = self.read_scenario()
-        self._sea = Sea(scenario, with_current=False)
+        self._sea = Sea(scenario, with_current=False, with_waves=False)
         self._edits: dict[str, Any] = {}  # all that are not yet applied, so that the newest message is enough
         self._is_adopting = False
-        self._last_period: int | None = None
+        self._vessel_count = len(scenario.vessels)
         self._send_edits = self.create_publisher(String, "/environment/edits", LATCHED).publish
         self._send_conditions = self.create_publisher(String, "/environment/conditions", LATCHED).publish
         self._send_wind = self.create_publisher(Vector3Stamped, "/environment/wind", STREAM).publish
@@ -56,7 +54,7 @@ class Environment(SimNode):
         self._send_conditions(String(data=self._sea.conditions.model_dump_json()))
         self.add_on_set_parameters_callback(self._on_parameters)
         self.listen(String, "/sim/conditions", self._on_conditions, LATCHED)
-        self.listen(Clock, "/clock", self._on_clock, NEWEST)
+        self.listen(Float64MultiArray, "/sim/fleet", self._on_fleet, NEWEST)  # for its clock, at the rate that we need
 
     def _edit(self, values: dict[str, Any]) -> None:
         edits = self._edits
@@ -90,19 +88,13 @@ class Environment(SimNode):
         self.set_parameters([Parameter(name, value=value) for name, value in _values(weather).items()])
         self._is_adopting = False
 
-    def _on_clock(self, message: Clock) -> None:
-        time = seconds_of(message.clock) - self._sea.conditions.epoch
-        period = int(time / VECTOR_PERIOD + 1e-6)
-        if period != self._last_period:
-            self._last_period = period
-            for send, velocity in (
-                (self._send_wind, self._sea.wind(time)),
-                (self._send_current, self._sea.current(time)),
-            ):
-                vector = Vector3Stamped()
-                vector.header.stamp, vector.header.frame_id = message.clock, frames.MAP_FRAME
-                set_xyz(vector.vector, frames.world_vector((*velocity, 0.0)))
-                send(vector)
+    def _on_fleet(self, message: Float64MultiArray) -> None:
+        clock, _ = fleet_of(message, self._vessel_count)
+        wind, current, *_ = self._sea.air_and_water(clock - self._sea.conditions.epoch)
+        for send, velocity in ((self._send_wind, wind), (self._send_current, current)):
+            vector = Vector3Stamped(header=header(stamp_at(clock), frames.MAP_FRAME))
+            set_xyz(vector.vector, frames.world_vector((*velocity, 0.0)))
+            send(vector)
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from usv_sim.config.keys import changes_of
 from usv_sim.config.scenario import Scenario, read_scenario
 from usv_sim.errors import CommandError, ConfigError, UsvSimError
 from usv_sim.ros.graph import DEFAULT_SCENARIO
-from usv_sim.ros.waiter import Waiter
+from usv_sim.ros.waiter import TieredWaiter
 
 _WARNING_PERIOD = 1.0  # s, for each topic
 
@@ -75,7 +75,7 @@ class Spinner:
     """Runs nodes on one thread until they, Ctrl-C or SIGTERM say to stop."""
 
     def __init__(self) -> None:
-        self._waiter: Waiter | None = None
+        self._waiter: TieredWaiter | None = None
         self.interrupted = threading.Event()
         self.nodes: list[Any] = []
         self.is_starting = True
@@ -100,11 +100,7 @@ class Spinner:
 
     def spin_once(self, timeout: float) -> None:
         if self._waiter is None:
-            entities = (
-                [item for node in self.nodes for item in getattr(node, kind)]
-                for kind in ("subscriptions", "timers", "services")
-            )
-            self._waiter = Waiter(self.nodes[0].context, *entities)
+            self._waiter = TieredWaiter(self.nodes)
         self._waiter.wait(timeout)
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:

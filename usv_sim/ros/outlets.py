@@ -11,7 +11,7 @@ from rclpy.serialization import serialize_message
 if TYPE_CHECKING:
     from usv_sim.recording.writer import Recorder
 
-_COUNT_PERIOD = 0.1  # s of wall time
+_COUNT_PERIOD = 0.1  # s of wall time; up to four times that where counting would take over a fiftieth of the time
 
 
 class Outlet:
@@ -37,7 +37,7 @@ class Outlets:
         self._node, self._recorder, self._clock = node, recorder, clock
         self.all: list[Outlet] = []
         self.after_count: list[Callable[[], None]] = []
-        self._counted = -_COUNT_PERIOD
+        self._due = 0.0
 
     def recorder_for(self, kind: type, topic: str) -> Callable[[bytes], None] | None:
         if (recorder := self._recorder) is None:
@@ -54,9 +54,10 @@ class Outlets:
 
     def count(self, now: bool = False) -> None:
         """Find out who listens, if it is time to."""
-        if now or time.monotonic() - self._counted >= _COUNT_PERIOD:
-            self._counted = time.monotonic()
+        began = time.monotonic()
+        if now or began >= self._due:
             for outlet in self.all:
                 outlet.count()
             for listener in self.after_count:
                 listener()
+            self._due = began + min(max(_COUNT_PERIOD, 50 * (time.monotonic() - began)), 4 * _COUNT_PERIOD)

@@ -9,6 +9,7 @@ from std_msgs.msg import String
 
 from usv_sim.config.sensors import IMAGERS
 from usv_sim.config.shots import Glimpse, Shots
+from usv_sim.physics.compiler import has_compiled
 from usv_sim.ros.messages import STREAM
 from usv_sim.ros.naming import Names
 from usv_sim.ros.outlets import Outlets
@@ -52,6 +53,9 @@ class LightSensors:
                 ]:
                     self.streams[Stream(sensor)] = outputs
         outlets.after_count.append(self._choose)
+        if has_compiled():  # then these are likely to need it too, and now is better than in the middle of the run
+            for sensor in {type(stream.sensor): stream.sensor for stream in self.streams}.values():
+                sensor.sample(0)
 
     def _choose(self) -> None:
         self._on, step = [], self._sim.steps

@@ -1,12 +1,12 @@
 """The satellites: 24 on circular orbits in six planes, and the geometry of a fix from them."""
 
 import math
-from datetime import datetime, timezone
 from functools import lru_cache
 
 import numpy as np
 
 from usv_sim.config.scenario import Scenario
+from usv_sim.config.tide_table import seconds_since_1970
 from usv_sim.physics.layout import Array
 from usv_sim.physics.spectra import random_stream
 from usv_sim.world.geodesy import Geodesy
@@ -48,12 +48,8 @@ class Sky:
 
     def __init__(self, scenario: Scenario, geodesy: Geodesy) -> None:
         self._geodesy = geodesy
-        start: datetime | None = scenario.start_time
-        self._start = (
-            start.replace(tzinfo=start.tzinfo or timezone.utc).timestamp()
-            if start
-            else random_stream(scenario.seed, "sky").uniform(0, DAY)
-        )
+        start = scenario.start_time
+        self._start = seconds_since_1970(start) if start else random_stream(scenario.seed, "sky").uniform(0, DAY)
 
     def directions(self, time: float, mask_deg: float) -> Array:
         """North, east and down to those above the mask. They move 0.01° a second, so are found for whole seconds."""

@@ -129,10 +129,10 @@ class Simulation:
         return {name: outfit.design for name, outfit in outfits.items()}
 
     def _compile_the_rest(self) -> None:
-        """So that there is one wait, and no later call stalls."""
+        """So that commands and the nodes do not stall later, in the middle of a paced run."""
         boat = next(iter(self.vessels.values()))
         move_levers(self._core.pilots, self._core.intents, self._core.states, math.nan, math.nan)
-        _ = boat.forces, boat.time_to_grounding, self.sea.height(0.0, 0.0, 0.0)
+        _ = boat.time_to_grounding, self.sea.height(0.0, 0.0, 0.0)
 
     def __reduce__(self) -> Any:
         # The vessels hold views into the core's arrays, which a copy would silently cut loose.

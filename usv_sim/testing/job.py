@@ -93,8 +93,8 @@ def _code_of(controller: str) -> Files:
     for path in filter(Path.is_file, paths):  # which grows as packages are found
         if (size := size + path.stat().st_size) > MAX_CODE:
             raise ConfigError(f"The controller's code is over {MAX_CODE // 10**6} MB. Install it as a package.")
-        files |= (found := _files_in(folder, [path]))
-        for name in sorted({name.decode() for name in _IMPORTED.findall(*found.values())} - packages):
+        files[str(path.relative_to(folder))] = code = path.read_bytes()
+        for name in sorted({name.decode() for name in _IMPORTED.findall(code)} - packages):
             packages.add(name)
             paths += (folder / name).rglob("*.py")
     return dict(sorted(files.items()))

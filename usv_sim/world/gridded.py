@@ -12,7 +12,7 @@ import pyproj
 import rasterio
 from rasterio.windows import Window
 
-from usv_sim.config.tide import parse_time, seconds_since_1970
+from usv_sim.config.tide_table import parse_time, seconds_since_1970
 from usv_sim.config.units import KNOT
 from usv_sim.errors import ConfigError
 from usv_sim.physics.layout import Array

@@ -43,9 +43,11 @@ class Sea:
 
     _coast: Coast
 
-    def __init__(self, scenario: Scenario, with_current: bool = True, like: "Sea | None" = None) -> None:
+    def __init__(
+        self, scenario: Scenario, with_current: bool = True, with_waves: bool = True, like: "Sea | None" = None
+    ) -> None:
         """It shares the coast of `like`, if that is the same."""
-        self._scenario, self._scale = scenario, scenario.scale
+        self._scale, self._with_waves = scenario.scale, with_waves
         self._coast = coast = like._coast if like and like._coast.key == Coast.key_of(scenario) else Coast(scenario)
         self.world, self._tide, self._forecasts = coast.world, coast.tide, coast.forecasts
         self.low_water, self.high_water = self._tide.low * self._scale, self._tide.high * self._scale
@@ -101,7 +103,7 @@ class Sea:
         for record, (weather, before, after) in zip(scene["layers"], layers, strict=False):
             fill(record, weight_before=before, weight_after=after)
             self._pack_weather(record, weather, conditions.seed)
-            if weather.waves.height:
+            if weather.waves.height and self._with_waves:
                 if (key := weather.waves.model_dump_json()) not in seas:
                     shelters.append(self._coast.shelter.field(weather.waves))
                     seas[key] = self._wave_blocks(weather.waves, conditions.seed, shelters[-1], pool)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from usv_sim.config.scenario import Scenario
-from usv_sim.config.tide import tide_rows
+from usv_sim.config.tide_table import tide_rows
 from usv_sim.physics.layout import TIDE, Array, blank, fill
 
 _MOST_ROWS = 1_200_000
