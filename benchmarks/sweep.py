@@ -66,9 +66,9 @@ def measure():
     yield "a run's overhead, with three checks", overhead(TOUR, WEATHER), "5 ms"
     yield "the same with six", overhead(["duration=300", f"checks={json.dumps(CHECKS + MORE_CHECKS)}"], WEATHER), ""
     yield "three checks, waves from anywhere", overhead(TOUR, [*WEATHER, "weather.waves.from_deg=0..360"]), ""
-    few, many = (sweep_time(runs, [*TOUR, "duration=5"], WEATHER, *outputs) for runs in (2000, 20_000))
+    few, many = (sweep_time(runs, [*TOUR, "duration=5"], WEATHER, *outputs) for runs in (1000, 10_000))
     yield (
-        "2,000 short runs, and 20,000",
+        "1,000 short runs, and 10,000",
         f"{few[0]:.1f} s, {few[1]:.0f} MB; {many[0]:.1f} s, {many[1]:.0f} MB",
         "12 times",
     )

@@ -1,6 +1,7 @@
 import importlib.util
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,11 +20,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_sessionstart():
+def pytest_sessionstart(session):
     """Compile and solve now, so that no test's time limit has to cover it."""
     from usv_sim import Simulation
 
-    Simulation.load("harbor_tour")
+    is_whole_suite = session.config.getoption("numprocesses", None) and not session.config.option.file_or_dir
+    load = "import usv_sim; usv_sim.Simulation.load('open_water')" if is_whole_suite else ""
+    with subprocess.Popen([sys.executable, "-c", load], env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}):  # for test_bounds
+        Simulation.load("harbor_tour")
 
 
 @pytest.fixture

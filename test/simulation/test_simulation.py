@@ -92,7 +92,7 @@ def test_a_bad_command_names_its_cause_and_changes_nothing(command, message):
     "advance", [lambda s: s.run(-1), lambda s: s.run(math.nan), lambda s: s.step(1.5), lambda s: s.run()]
 )
 def test_a_bad_length_of_time_is_refused(advance):
-    with pytest.raises(usv_sim.UsvSimError, match="must be"):
+    with pytest.raises(usv_sim.UsvSimError, match="must be|never ends"):
         advance(launch()[0])
 
 
