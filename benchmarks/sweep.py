@@ -1,13 +1,15 @@
 """usv-sim check: whole sweeps by the wall clock, and what a run costs beyond its steps."""
 
 import json
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from usv_sim import Simulation
 from usv_sim.testing.job import Pilot
@@ -32,12 +34,14 @@ def sweep_time(runs, settings, varied, *extra):
     command = [sys.executable, "-m", "usv_sim", "check", "harbor_tour", "--seeds", str(runs), *options, *extra]
     with tempfile.TemporaryDirectory() as folder:
         began = time.monotonic()
-        with subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        ) as process:
+        with psutil.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+            most = 0
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    most = max(most, *(member.memory_info().rss for member in (process, *process.children())))
+                time.sleep(0.2)
             assert " 0 in error" in process.stdout.read()
-            usage = os.wait4(process.pid, 0)[2]
-        return time.monotonic() - began, usage.ru_maxrss / 1024
+        return time.monotonic() - began, most / 1e6
 
 
 def overhead(settings, varied):

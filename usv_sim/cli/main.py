@@ -31,3 +31,5 @@ def main() -> None:
     except UsvSimError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # nor is anything worth collecting on the way out

@@ -3,6 +3,7 @@
 import importlib.util
 import math
 import os
+import threading
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -126,6 +127,8 @@ def run(
             graph.dynamics.after_period.append(photographer.sample)
         # The viewer stays open on a scored run's result.
         logbook = _sail(graph, duration or (None if viewer and described.checks else sim.duration))
+        if chart or not viewer:  # while the nodes close, so that Ctrl-C is answered sooner
+            threading.Thread(target=importlib.import_module, args=["usv_sim.world.chart"]).start()
     if screenshot:
         photographer.save(screenshot)
         print(f"Screenshot: {screenshot}")
