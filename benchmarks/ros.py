@@ -49,7 +49,7 @@ def circling(north=-1500, east=-500):
 def light_topics(graph):
     """Everything that the vessels publish but for scans, pictures and maps, as TOPIC:TYPE."""
     said(graph, "run", "helm")
-    time.sleep(2)
+    time.sleep(4)  # for discovery
     topics = graph.node.get_topic_names_and_types()
     wanted = (pair for pair in topics if graph.node.count_publishers(pair[0]) and not HEAVY.search(pair[0]))
     return [
@@ -108,7 +108,7 @@ def first_odom():
             run(graph)
             graph.until(lambda heard=heard: heard)
             times.append(time.monotonic() - began)
-    return f"{statistics.median(times):.2f} s"
+    return f"{statistics.median(times):.2f} s; at most {max(times):.2f} s"
 
 
 def lidar_time(start):

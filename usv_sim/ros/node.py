@@ -105,7 +105,6 @@ class Spinner:
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
         self.is_starting = False
-        self.forget()
         while not self.interrupted.is_set() and not until():
             self.spin_once(0.1)
 

@@ -9,6 +9,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import rclpy
+
 from usv_sim.ros.graph import NodePlan
 from usv_sim.ros.node import Spinner, input_is_closed, plain_errors, ros_session
 
@@ -66,6 +68,8 @@ def _own_process(plan: NodePlan) -> Iterator[subprocess.Popen[bytes]]:
 @contextmanager
 def start_nodes(plans: list[NodePlan]) -> Iterator[Nodes]:
     with ros_session([]) as spinner, ExitStack() as stack:
+        # The first node starts discovery. Begun only after our heavy imports, that often took 3 s longer.
+        stack.callback(rclpy.create_node("_usv_sim", start_parameter_services=False).destroy_node)
         apart = {
             plan.name: stack.enter_context(_own_process(plan))
             for plan in plans
