@@ -287,3 +287,8 @@ def test_an_obstacle_added_through_collision_is_charted_struck_and_removed(graph
     assert (begin["other"], begin["other_kind"], begin["closing_speed"] > 1) == ("wall", "obstacle", True)
     graph.repeated["/collision/edit"] = String(data='{"remove": ["wall"]}')
     graph.until_latest("/usv/contacts", lambda message: json.loads(message.data)["other_kind"] == "ground")
+
+
+def test_a_reset_takes_the_clock_back_only_when_asked_to(graph):
+    graph.start("dynamics", "open_water", paused=True, step_count=50, rewind_clock=True)
+    assert [graph.trigger(name).message.split()[-1] for name in ("step", "reset")] == ["0.500000", "0.000000"]
