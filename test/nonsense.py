@@ -6,9 +6,11 @@ import random
 
 from geometry_msgs.msg import PoseStamped
 
+from usv_sim.ros.messages import LATCHED
+
 
 def nonsense(node, seed=0):
-    """Endless topics and messages, for everything that our nodes listen to, with any value in any field."""
+    """Each turn publishes a message on something that our nodes listen to, with any value in any field."""
     chance = random.Random(seed)
     numbers = [math.nan, math.inf, -math.inf, 1e300, -1e30, 0.0, 1.0, -0.5]
     texts = [
@@ -41,11 +43,17 @@ def nonsense(node, seed=0):
                 spoil(getattr(message, name))
         return message
 
-    topics = []
+    publishers = []
     for topic, (kind, *_) in node.get_topic_names_and_types():
         if any(end.node_name != node.get_name() for end in node.get_subscriptions_info_by_topic(topic)):
             package, _, name = kind.split("/")
-            topics.append((topic, getattr(importlib.import_module(f"{package}.msg"), name)))
-    while True:
-        topic, kind = chance.choice(topics)
-        yield topic, spoil(kind())
+            publishers.append(
+                node.create_publisher(getattr(importlib.import_module(f"{package}.msg"), name), topic, LATCHED)
+            )
+    try:
+        while True:
+            publisher = chance.choice(publishers)
+            yield publisher.publish(spoil(publisher.msg_type()))
+    finally:
+        for publisher in publishers:
+            node.destroy_publisher(publisher)

@@ -63,10 +63,10 @@ def test_damaged_code_is_compiled_again_and_mended(damage, cache):
     assert [is_loaded(), is_loaded()] == [False, True]
 
 
-def test_a_damaged_flow_is_solved_again_and_mended(tmp_path, request, capsys):
+def test_a_damaged_flow_is_solved_again_and_mended(tmp_path, cache, capsys):
     solver = FlowSolver(World.load(make_world(tmp_path, lambda north, east: 2 - np.hypot(north, east) / 20, 200, 25)))
-    flow = solver.offshore(0.0).values  # first, so that its kernels come from the usual cache
-    cache = request.getfixturevalue("cache")
+    flow = solver.offshore(0.0).values
+    shutil.rmtree(cache)  # which may hold the solver's kernels too
     solver.offshore(0.0)
     (path,) = files_in(cache)
     for damage in DAMAGE.values():

@@ -36,9 +36,9 @@ def test_the_rest_carry_on_through_nonsense_and_a_restarted_node_catches_up(grap
     messages = nonsense(graph.node)
     while seconds_of(odom[-1].header.stamp) < began + 2:
         for _ in range(300):
-            topic, message = next(messages)
-            graph.publisher(type(message), topic).publish(message)
+            next(messages)
         graph.until_latest("/usv/odom", lambda message, last=odom[-1]: message is not last)
+    messages.close()
     assert all(process.poll() is None for process in graph.processes.values()), graph.explain()
 
     for name in NODES:
