@@ -8,7 +8,10 @@ from scipy.io import netcdf_file
 
 from support import G, launch, make_world, sample
 from usv_sim import ConfigError
+from usv_sim.config.weather import Waves
 from usv_sim.world.basin import Basin
+from usv_sim.world.shelter import Shelter
+from usv_sim.world.world import World
 
 M2 = 44714.16
 
@@ -179,6 +182,16 @@ def test_the_breakwater_shelters_the_port_and_the_boat_in_it():
 
     assert heave({"north": -1700, "east": -300}) == pytest.approx((1, 1), abs=0.2)
     assert max(heave({"north": -200, "east": -170})) < 0.2
+
+
+def test_the_shadow_of_an_island_turns_with_the_waves(tmp_path):
+    world = World.load(make_world(tmp_path, lambda north, east: 40 - np.hypot(north, east)))
+    shelter = Shelter(world, high_water=0.0)
+    shares = [shelter.field(Waves(height=1, from_deg=20 + 90 * turns)).values[0, :, :, 0] for turns in range(4)]
+    assert shares[0][72, 90] < 0.6  # south-south-west of it
+    assert shares[0][170, 130] == pytest.approx(1, abs=0.01)
+    for turns, share in enumerate(shares):
+        assert np.rot90(shares[0], turns) == pytest.approx(share, abs=1e-4)
 
 
 def test_a_forecast_changes_the_weather_repeatably_and_a_live_edit_cuts_in_with_no_jump():
