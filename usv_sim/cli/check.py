@@ -81,21 +81,22 @@ def _watch(sweep: "Sweep", screenshot: Path | None) -> bool:
 
     from usv_sim.testing.runner import Runner
     from usv_sim.viewer.replay import Player, play
-    from usv_sim.viewer.screenshot import SIZE, Photographer, save_frame
+    from usv_sim.viewer.screenshot import SIZE, save_frame
+    from usv_sim.viewer.tap import Tap
 
-    photographers = []
+    taps = []
 
     def watcher(sim: Any) -> Callable[[], None]:
-        photographers.append(Photographer(sim, {}, keeps_all=True))
-        return photographers[0].sample_all
+        taps.append(Tap(sim, {}, keeps_all=True))
+        return taps[0].sample_all
 
     with tempfile.TemporaryDirectory() as scratch:
         outcome = Runner(sweep.job, Path(scratch), is_at_home=True).sail(sweep.cases[0], watcher)
     print(f"{sweep.cases[0].label}: {outcome.status}")
     _print_run(outcome)
-    if photographers:
-        photographers[0].sample_all()
-        feed, failures = photographers[0].feed, [result.time or 0.0 for result in outcome.failures]
+    if taps:
+        taps[0].sample_all()
+        feed, failures = taps[0].feed, [result.time or 0.0 for result in outcome.failures]
         if screenshot:
             save_frame(feed, min(failures, default=outcome.time or feed.end) + 0.05, screenshot)
         else:

@@ -121,16 +121,19 @@ def run(
     with start_nodes(plans) as graph:
         sim, recorder = graph.dynamics.sim, graph.dynamics.recorder
         if screenshot:
-            from usv_sim.viewer.screenshot import Photographer
+            from usv_sim.viewer.tap import Tap
 
-            photographer = Photographer(sim, graph.dynamics.authorities)
-            graph.dynamics.after_period.append(photographer.sample)
+            tap = Tap(sim, graph.dynamics.authorities)
+            graph.dynamics.after_period.append(tap.sample)
         # The viewer stays open on a scored run's result.
         logbook = _sail(graph, duration or (None if viewer and described.checks else sim.duration))
         if chart or not viewer:  # while the nodes close, so that Ctrl-C is answered sooner
             threading.Thread(target=importlib.import_module, args=["usv_sim.world.chart"]).start()
     if screenshot:
-        photographer.save(screenshot)
+        from usv_sim.viewer.screenshot import save_frame
+
+        tap.sample_all()
+        save_frame(tap.feed, sim.time, screenshot)
         print(f"Screenshot: {screenshot}")
     if chart or not viewer:
         from usv_sim.cli.progress import draw_tracks
