@@ -70,7 +70,7 @@ class Dynamics(SimNode):
             self.recorder = Recorder(Path(record), scenario, self.get_logger().error)
 
         self.authorities = {name: Authority(sim.vessels[name], scenario.command_timeout) for name in scenario.connected}
-        self._epoch, self.was_commanded = 0.0, False
+        self._epoch = 0.0
         self._step_to = 0  # in lockstep, while paused
         self._outlets = Outlets(self, self.recorder, lambda: self.clock)
         self._broadcast = Broadcast(self, sim, self.authorities, self._outlets)
@@ -151,7 +151,6 @@ class Dynamics(SimNode):
                 record(serialize_message(message))
             handle(message)
             if outputs:
-                self.was_commanded |= self.authorities[outputs.boat.name].source == "stack"
                 if not lockstep and outputs.boat.mode != "manual" and message != last:
                     self._step_early()
                 outputs.publish_control(self.clock)
@@ -299,7 +298,8 @@ def _sail(spinner: Spinner, node: Dynamics) -> None:
         node.sim.require_an_end()
     spinner.spin(lambda: node.has_ended)
     if node.finishes:
-        node.umpire.close(node.has_ended and not node.was_commanded)
+        if node.has_ended:
+            node.umpire.close(node.sim, node.authorities)
         print(verdict := node.sim.verdict(), flush=True)
         sys.exit(2 if not node.has_ended else 0 if verdict.passed else 1)
 

@@ -57,8 +57,8 @@ class Judge:
                 self.scorers.append(_SCORERS[check.kind](check, name, course))
             except ConfigError as error:
                 raise ConfigError(f"{scenario.label}: the check '{name}': {error}") from None
-        self._goals = [scorer for scorer in self.scorers if isinstance(scorer, goals.Goal)]
-        self._others = [scorer for scorer in self.scorers if scorer not in self._goals]
+        self.goals = [scorer for scorer in self.scorers if isinstance(scorer, goals.Goal)]
+        self._others = [scorer for scorer in self.scorers if scorer not in self.goals]
         self._watched = {scorer.vessel: scorer.row for scorer in self.scorers}
         self._last_until = max((rule.last_step for rule in self._others if rule.last_step < math.inf), default=0)
         self._judged = 0
@@ -68,7 +68,7 @@ class Judge:
         scenario = self._course.scenario
         if scenario.duration:
             return round(scenario.duration / scenario.step)
-        ends = (goal.done.step if goal.done else goal.last_step for goal in self._goals)
+        ends = (goal.done.step if goal.done else goal.last_step for goal in self.goals)
         return max(max(ends, default=math.inf), self._last_until)
 
     @property
@@ -81,7 +81,7 @@ class Judge:
             return
         first, last = self._judged, int(min(step, self.end_step))
         stretches = {row: np.ascontiguousarray(self.history.span(first, last, row)) for row in self._watched.values()}
-        for scorers in (self._goals, self._others):  # goals first, as they may end the run within this stretch
+        for scorers in (self.goals, self._others):  # goals first, as they may end the run within this stretch
             last = int(min(last, self.end_step))
             for scorer in scorers:
                 scorer.look(first, stretches[scorer.row][: last - first + 1])

@@ -29,6 +29,7 @@ class Authority:
         stopped = getattr(self, "source", None) == "stop"
         self.source: Source = "route" if self.boat.mode == "route" else "none"
         self._time = 0.0
+        self.last_commanded: float | None = None  # the time of a stack's last command
         self._operator: OperatorCommand | None = None
         self._operator_heard = self._target_heading = 0.0
         self._stack: dict[str, tuple[float, Callable[[], None]]] = {}  # when each was given, and what undoes it
@@ -83,7 +84,7 @@ class Authority:
         if "autopilot" in undo or "autopilot" in self._stack:
             self._stack.clear()
         self._stack.update({name: (self._time, action) for name, action in undo.items()})
-        self.source = "stack"
+        self.source, self.last_commanded = "stack", self._time
 
     def helm(self, **levers: float) -> None:
         undo: dict[str, Any] = {f"helm {name}": partial(self.boat.helm, **{name: 0.0}) for name in levers}

@@ -57,7 +57,7 @@ def sail_with_stack(
                 nodes.spinner.spin(is_over)
                 if not dynamics.has_ended:
                     raise KeyboardInterrupt
-                dynamics.umpire.close(not dynamics.was_commanded)
+                dynamics.umpire.close(dynamics.sim, dynamics.authorities)
                 has_passed = dynamics.sim.verdict().passed
                 return dynamics.sim
     except SimulationError as error:
