@@ -134,6 +134,23 @@ def test_a_reading_is_as_old_as_its_rate_and_latency_make_it():
     assert compass.read() == reading
 
 
+@pytest.mark.parametrize("kind", ["anemometer", "speed_log"])
+def test_a_late_reading_tells_of_the_weather_when_it_was_taken(kind):
+    def readings(latency):
+        ramp = [{"at": 1, "over": 30, "wind": {"speed": 9}, "current": {"speed": 1}}]
+        sim, _, sensor = fitted({"type": kind, "rate": 1, "latency": latency}, forecast=ramp)
+        taken = []
+        for second in range(25):
+            if second in (5, 8, 11):
+                sim.set_weather(wind={"speed": second}, current={"speed": 5 / second})
+            sim.run(1)
+            sim.restore(sim.snapshot())
+            taken.append(repr(sensor.read()))
+        return taken
+
+    assert readings(8)[8:] == readings(0)[:-8]
+
+
 def test_sensors_add_to_those_of_a_base_that_lists_none_and_null_removes_one():
     sensors = launch(
         {"base": "otter", "sensors": {"gps": {"noise": 0.02}, "camera": None, "aft": {"type": "compass"}}}

@@ -108,12 +108,15 @@ class Page(HTMLParser):
 
 
 def test_every_drill_can_be_passed_and_none_by_doing_nothing(tmp_path):
-    result = usv_sim("check", *DRILLS, cwd=tmp_path)
+    result = usv_sim("check", *DRILLS, "--table", "out.csv", cwd=tmp_path)
     assert (result.returncode, "6 of 6 passed" in result.stdout) == (0, True), result.stdout
-    for drill in DRILLS:
+    for drill, state_hash in zip(DRILLS, pandas.read_csv(tmp_path / "out.csv").state_hash, strict=True):
         sim = Simulation.load(drill)
         sim.run()
         assert not sim.verdict(), drill
+        sim.scenario.put_on_trial(has_pilot=False)
+        (sim := Simulation(sim.scenario)).run()
+        assert sim.state_hash().startswith(state_hash), drill
 
 
 def test_a_sweep_reports_in_every_form_and_a_failure_replays_at_the_same_step(folder):
@@ -294,6 +297,7 @@ def test_a_stack_that_dies_is_an_error_and_one_that_is_interrupted_is_cleaned_up
         (["rough.yaml", "--vary", "weather.wind.speed=0..99"], "less than or equal to 70"),
         (["rough.yaml", "--vary", "vessels.usv.model.mas=1,2"], "Did you mean 'mass'"),
         (["rough.yaml", "--controller", "nobody:steer"], "no module 'nobody'"),
+        (["rough.yaml", "--controller", "pilots:nothing", "--seeds", 50, "--jobs", 1], "no function 'nothing'"),
         (["rough.yaml", "--report", "nowhere/out.html"], "cannot be written"),
     ],
 )

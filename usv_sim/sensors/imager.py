@@ -46,4 +46,5 @@ class Imager(Sensor):
         )
 
     def _measure(self, index: int, time: float) -> Any:
+        self._rig.stage.sea = self._sea(index)
         return self._eye.look(self.glimpse(index))

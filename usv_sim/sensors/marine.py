@@ -20,7 +20,7 @@ class SpeedLog(Sensor):
 
     def _measure(self, index: int, time: float) -> VectorReading:
         motion = self._motion(index)
-        current = self._rig.sea.current(time, *motion.position[:2])
+        current = self._sea(index).current(time, *motion.position[:2])
         through = np.subtract(motion.velocity, (*current, 0.0))
         return vector_reading(time, through, motion.attitude, self.spec.noise, self._white[index])
 
@@ -29,8 +29,8 @@ class Anemometer(Sensor):
     """The velocity of the air past it: in a head wind, x is negative."""
 
     def _measure(self, index: int, time: float) -> VectorReading:
-        motion, sea = self._motion(index), self._rig.sea
-        wind, current, _, level = sea.air_and_water(time, *motion.position[:2])
+        motion = self._motion(index)
+        wind, current, _, level = self._sea(index).air_and_water(time, *motion.position[:2])
         height = max(-motion.position[2] - level, 0.0) / self._world.scale
         share = math.log1p(height / SEA_ROUGHNESS) / math.log1p(10 / SEA_ROUGHNESS)
         air = [water + share * (aloft - water) for aloft, water in zip(wind, current, strict=True)]

@@ -31,6 +31,7 @@ class Rig:
 
     scenario: Scenario
     sea: Sea
+    sea_at: Callable[[int], Sea]  # as it was at a recent step
     designs: dict[str, Design]  # in the order of the history's rows
     catalogue: Catalogue
     history: History
@@ -131,6 +132,9 @@ class Sensor:
 
     def _measure(self, index: int, time: float) -> Any:
         raise NotImplementedError
+
+    def _sea(self, index: int) -> Sea:
+        return self._rig.sea_at(self.step_of(index))
 
     def _faults(self, index: int) -> list[Fault]:
         return self._rig.faults_on(self.vessel, self.name, self.step_of(index))

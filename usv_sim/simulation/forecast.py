@@ -4,6 +4,7 @@ import math
 from collections import deque
 from typing import Any
 
+from usv_sim.config.conditions import Conditions
 from usv_sim.config.scenario import Scenario
 from usv_sim.world.sea import Sea
 
@@ -13,8 +14,10 @@ LIVE_BLEND = 2.0  # s, at scale 1
 class Forecast:
     """A live edit cuts into a forecast's blend. Any change that comes during a live edit's short blend waits for it."""
 
-    def __init__(self, scenario: Scenario, sea: Sea) -> None:
-        self._scenario, self._sea = scenario, sea
+    def __init__(self, scenario: Scenario, sea: Sea, kept_steps: int) -> None:
+        self._scenario, self._sea, self._kept_steps = scenario, sea, kept_steps
+        self._past: tuple[tuple[int, Conditions], ...] = ()  # each with the step at which it was replaced
+        self._past_sea: Sea | None = None
         self._time_step = scenario.step * math.sqrt(scenario.scale)
         self._live_steps = math.ceil(LIVE_BLEND / scenario.step)
         self.weather = self._scenario.weather  # what it is, or is about to become
@@ -43,16 +46,29 @@ class Forecast:
             conditions = self._sea.blended_to(self.weather, step * self._time_step, steps * self._time_step)
             if len(conditions.previous) > 1 or steps == self._live_steps:
                 self._free = step + steps
+            recent = (past for past in self._past if past[0] > step - self._kept_steps)
+            self._past = *recent, (step, self._sea.conditions)
             self._sea.change(conditions)
             self._wanted_end = None
         upcoming = self._step_of(self._coming[0].at) if self._coming else math.inf
         self.next_step = upcoming if self._wanted_end is None else min(upcoming, self._free)
 
+    def sea_at(self, step: int) -> Sea:
+        """As it was up to `kept_steps` ago, for a sample that is read after the weather has changed."""
+        for replaced, conditions in self._past:
+            if step <= replaced:
+                self._past_sea = self._past_sea or Sea(self._scenario, like=self._sea)
+                if self._past_sea.conditions is not conditions:
+                    self._past_sea.change(conditions)
+                return self._past_sea
+        return self._sea
+
     def save(self) -> Any:
-        return self._sea.conditions, tuple(self._coming), self.weather, self._wanted_end, self._free, self.next_step
+        plans = tuple(self._coming), self.weather, self._wanted_end, self._free, self.next_step
+        return self._sea.conditions, self._past, *plans
 
     def restore(self, saved: Any) -> None:
-        conditions, coming, self.weather, self._wanted_end, self._free, self.next_step = saved
+        conditions, self._past, coming, self.weather, self._wanted_end, self._free, self.next_step = saved
         self._coming = deque(coming)
         if conditions is not self._sea.conditions:
             self._sea.change(conditions)

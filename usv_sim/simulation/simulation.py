@@ -4,7 +4,7 @@ import hashlib
 import math
 import operator
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,7 +40,7 @@ KEPT_EVENTS = 100_000
 MAX_HISTORY = 20_000_000  # steps times vessels, of 104 bytes each
 _STEPS_PER_CALL = 200_000  # of one vessel: Ctrl-C is noticed only between calls
 _JUDGED_AT_ONCE = 8192  # steps of one vessel
-_GOAL_LOOK = 500  # steps between looks at whether a run that ends with its goals is over
+_GOAL_LOOK = 1024  # steps between looks at whether a run that ends with its goals is over
 
 
 class Snapshot(NamedTuple):
@@ -74,7 +74,7 @@ class Simulation:
         designs = self._build(like)
 
         core = self._core
-        self._forecast = Forecast(scenario, self.sea)
+        self._forecast = Forecast(scenario, self.sea, core.history.size)
         self.faults = Faults(scenario, designs, core)
         self.judge = Judge(scenario, self.world, designs, core.history, self.time_step)
         core.states["reports_blows"][[scorer.row for scorer in self.judge.scorers if scorer.needs_blows]] = True
@@ -83,6 +83,7 @@ class Simulation:
         rig = Rig(
             scenario,
             self.sea,
+            self._forecast.sea_at,
             designs,
             catalogue,
             core.history,
@@ -205,17 +206,25 @@ class Simulation:
 
     def run(self, seconds: float | None = None) -> None:
         """Advance by the nearest whole number of steps; by default, to the scenario's duration or its last goal."""
-        if seconds is None and self.duration:
-            seconds = max(self.duration - self.time, 0.0)
-        elif seconds is None:
-            self.require_an_end()
-            while self.steps < self.end_step:
-                self.step(int(min(_GOAL_LOOK, self.end_step - self.steps)))
-                self._judge_so_far()
+        if seconds is None:
+            for _ in self.strides():
+                pass
             return
         if not isinstance(seconds, int | float | np.number) or not 0 <= seconds < math.inf:
             raise CommandError(f"The time to run is {seconds!r}, but must be a number of seconds, 0 or more.")
         self.step(round(float(seconds) / self.time_step))
+
+    def strides(self, *periods: int) -> Iterator[int]:
+        """Advance to the run's end, yielding the step there and at least at each multiple of these numbers of steps."""
+        self.require_an_end()
+        step, end = self.steps, self.end_step
+        periods = periods if self.duration else (*periods, _GOAL_LOOK)
+        while step < end:
+            self.step(int(min([end - step, *(period - step % period for period in periods)])))
+            yield (step := self.steps)
+            if not self.duration and step % _GOAL_LOOK == 0:
+                self._judge_so_far()
+                end = self.end_step
 
     def step(self, count: int = 1) -> None:
         try:

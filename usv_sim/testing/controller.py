@@ -9,8 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from usv_sim.errors import ConfigError
+from usv_sim.errors import CommandError, ConfigError
 from usv_sim.simulation import Simulation
+
+
+class ControllerError(ConfigError):
+    """No run could be sailed with it."""
 
 
 class Controller:
@@ -32,18 +36,24 @@ class Controller:
         self._before = set(sys.modules)
         random.seed(sim.scenario.seed)
         np.random.seed(sim.scenario.seed % 2**32)
-        steer = getattr(importlib.import_module(self._module), self._function, None)
+        try:
+            steer = getattr(importlib.import_module(self._module), self._function, None)
+        except (ImportError, SyntaxError) as error:
+            raise ControllerError(f"The module {self._module} cannot be imported: {error}") from None
         if not callable(steer):
-            raise ConfigError(f"The module {self._module} has no function '{self._function}'.")
+            raise ControllerError(f"The module {self._module} has no function '{self._function}'.")
         turns: Iterator[object] | None = None
 
         def turn() -> None:
             nonlocal turns
+            step = sim.steps
             if turns is None and (inspect.isawaitable(result := steer(sim)) or inspect.isasyncgen(result)):
-                raise ConfigError(f"'{self._function}' is async. A controller is a plain function, or a generator.")
+                raise ControllerError(f"'{self._function}' is async. A controller is a plain function or a generator.")
             if turns is None and inspect.isgenerator(result):
                 turns = result
             if turns:
                 next(turns, None)
+            if sim.steps != step:
+                raise CommandError("The controller moved the simulation's time. It should only command and read.")
 
         return turn

@@ -16,6 +16,7 @@ class Outcome:
     state_hash: str = ""
     machine: str = ""  # equal where the same arithmetic gives the same bits
     plots: dict[str, Any] = field(default_factory=dict)  # see Plotter
+    ends_sweep: bool = False  # the error is one that every run would have
 
     @property
     def status(self) -> str:

@@ -13,15 +13,14 @@ from usv_sim.errors import UsvSimError
 from usv_sim.recording.bundle import SCENARIO_FILE
 from usv_sim.simulation import Simulation
 from usv_sim.testing.cases import Case
-from usv_sim.testing.controller import Controller
+from usv_sim.testing.controller import Controller, ControllerError
 from usv_sim.testing.job import Files, Job, locate_controller
 from usv_sim.testing.outcome import Outcome
 from usv_sim.testing.plotter import Plotter
 from usv_sim.testing.stack import sail_with_stack
 
 Watcher = Callable[[Simulation], Callable[[], None]]  # is given the simulation, and gives what to call as it goes
-_BETWEEN_LOOKS = 2048  # steps of one vessel, between looks at whether the goals have ended the run
-_BETWEEN_BEATS = 20_000
+_BETWEEN_BEATS = 20_000  # steps of one vessel
 _WATCHED_PERIOD = 0.05  # s
 _PROBE = {
     "weather": {"wind": {"speed": 12, "gusts": True}, "waves": {"height": 1}, "current": {"speed": 1}},
@@ -67,6 +66,8 @@ class Runner:
         try:
             changes = {name: value for name, value in case.changes.items() if name not in self._job.file_keys}
             sim, plotter = self._sail(path, data, self._job.settings | changes, watcher, case.number)
+        except ControllerError as error:
+            return Outcome(case.number, str(error), ends_sweep=True)
         except UsvSimError as error:
             return Outcome(case.number, str(error).replace(str(path), self._job.sources[case.scenario]))
         except (Exception, SystemExit):  # the controller's
@@ -91,23 +92,16 @@ class Runner:
         sim.threads = 1  # the other cores have runs of their own
         self._beat()
         sample, steer = observe(sim), self._controller and self._controller.start(sim)
-        periods = [max(1, (_BETWEEN_BEATS if scenario.duration else _BETWEEN_LOOKS) // len(sim.vessels))]
-        if steer:
-            periods.append(max(1, round((pilot.period or (scenario.lockstep or Lockstep()).period) / sim.time_step)))
+        turn = max(1, round((pilot.period or (scenario.lockstep or Lockstep()).period) / sim.time_step))
+        periods = [max(1, _BETWEEN_BEATS // len(sim.vessels))]
         if watcher:
-            periods.insert(1, math.ceil(_WATCHED_PERIOD / scenario.step))
-        step, end = 0, sim.end_step
-        while step < end:
-            if steer and step % periods[-1] == 0:
-                steer()
-                if sim.steps != step:
-                    raise UsvSimError("The controller moved the simulation's time. It should only command and read.")
-            count = int(min([end - step] + [period - step % period for period in periods]))
-            sim.step(count)
-            step += count
+            periods.append(math.ceil(_WATCHED_PERIOD / scenario.step))
+        if steer:
+            periods.append(turn)
+            steer()
+        for step in sim.strides(*periods):
             sample()
             self._beat()
-            if not scenario.duration and step % periods[0] == 0:
-                sim.judge.update(step)
-                end = sim.end_step
+            if steer and step % turn == 0 and step < sim.end_step:
+                steer()
         return sim, plotters[0]

@@ -9,7 +9,7 @@ from typing import Any
 
 from usv_sim.config.keys import settings_of
 from usv_sim.config.scenario import Scenario, read_scenario
-from usv_sim.errors import SimulationError
+from usv_sim.errors import ConfigError, SimulationError
 from usv_sim.testing.cases import Case, Cases, Variation
 from usv_sim.testing.job import Pilot, pack_job
 from usv_sim.testing.journal import Journal
@@ -82,6 +82,8 @@ class Sweep:
                 return
             for future in wait(out, return_when=FIRST_COMPLETED).done:
                 for outcome in _outcomes(future, out.pop(future)):
+                    if outcome.ends_sweep:
+                        raise ConfigError(outcome.error)
                     machine = machine or outcome.machine
                     if outcome.machine not in ("", machine):
                         raise SimulationError(
