@@ -133,7 +133,7 @@ def _speeds(path: Path, variable: Any, bands: list[int], rows: Array, columns: A
         variable.read(bands, window=Window(run[0], rows[0], len(run), len(rows)), masked=True)
         for run in np.split(columns, np.flatnonzero(np.diff(columns) < 0) + 1)
     ]
-    values = np.ma.concatenate(parts, axis=2).astype(np.float32).filled(np.nan)
+    values = np.concatenate([part.astype(np.float32).filled(np.nan) for part in parts], axis=2)
     values = (values * variable.scales[0] + variable.offsets[0]) * factor
     if np.isnan(values).all(axis=(1, 2)).any() or np.nanmax(np.abs(values)) > 150:
         raise ConfigError(f"{path} has a time with no data over the world, or speeds above 150 m/s.")
