@@ -112,15 +112,15 @@ class Arena:
         owner, row, column = cells_of(low, high - low + 1)
         cells = row * shape[1] + column
         starts = shape.prod() + 1 + np.append(0, np.bincount(cells, minlength=shape.prod()).cumsum())
-        self.index = np.concatenate(
-            [starts, still[owner[np.argsort(cells, kind="stable")]], roamers, awake, np.zeros(bodies.size, int)]
-        )
+        lists = still[owner[np.argsort(cells, kind="stable")]]
+        self.index = np.concatenate([starts, lists, roamers, np.zeros_like(roamers), awake, np.zeros(bodies.size, int)])
         fill(self.record, south=corner[0], west=corner[1], cell=cell, rows=shape[0], columns=shape[1], is_stale=True)
         fill(
             self.record,
             roamers=starts[-1],
             roamer_count=roamers.size,
-            awake=starts[-1] + roamers.size,
+            buckets=starts[-1] + roamers.size,
+            awake=starts[-1] + 2 * roamers.size,
             awake_count=awake.size,
         )
         self.record["drifter_count"] = (motion == layout.DRIFTING).sum()

@@ -21,7 +21,7 @@ BODY = record(
     " reach skin"  # its bounding circle, and how far beyond that neighbours are listed
     " listed_north listed_east",
     "motion"
-    " bucket next_in_bucket"  # each roamer holds the first body of one bucket of their hash table, or -1
+    " next_in_bucket"  # of the roamers' hash table, or -1
     " seen searched"  # the last query that met it, and its own last
     " kept"  # one more than the first of a chain of the touching pairs that the last listing kept
     " channel corner_count is_round is_awake touching",  # is_round: narrower towards top and bottom
@@ -43,10 +43,11 @@ CONTACT = record(
     "gap target pressed rubbed", point=("f8", 2), normal=("f8", 2), wrench=("f8", (2, 12)), change=("f8", (2, 12))
 )
 
-# `index` holds, end to end: where each cell's list starts, those lists, the bodies that roam, and those that are awake.
+# `index` holds, end to end: where each cell's list starts, those lists, the bodies that roam, the first body in each of
+# their buckets, and the bodies that are awake.
 ARENA = record(
     "south west cell",
-    "rows columns roamers roamer_count awake awake_count pair_count is_stale is_full query"
+    "rows columns roamers roamer_count buckets awake awake_count pair_count is_stale is_full query"
     " listed_at has_woken"  # the query at the last whole listing, and whether a body has woken since any
     " quick_count is_stirred"  # after a hard blow or a whole listing, other pairs may be quick
     " float_interval drift_interval drifter_count",

@@ -84,14 +84,15 @@ def list_pairs(arena: Record, bodies: Array, pairs: Array, index: Array) -> None
                 pairs[arena.pair_count] = pairs[i]
                 arena.pair_count += 1
 
+        buckets = index[arena.buckets : arena.buckets + count]
         for at in range(start, start + count):
             body = bodies[index[at]]
-            body.listed_north, body.listed_east, body.bucket = body.north, body.east, -1
+            body.listed_north, body.listed_east, buckets[at - start] = body.north, body.east, -1
             cell += 5.0 * (body.reach + body.skin) / count
         for at in range(start, start + count):
             body = bodies[index[at]]
-            holder = bodies[index[start + _hashed(body, 0.0, cell) % count]]
-            body.next_in_bucket, holder.bucket = holder.bucket, index[at]
+            bucket = _hashed(body, 0.0, cell) % buckets.size
+            body.next_in_bucket, buckets[bucket] = buckets[bucket], index[at]
         for at in range(start, start + count):
             number, body = index[at], bodies[index[at]]
             _search_grid(arena, bodies, pairs, index, number)
@@ -99,8 +100,7 @@ def list_pairs(arena: Record, bodies: Array, pairs: Array, index: Array) -> None
             reach = body.reach + body.skin
             corner, side = _hashed(body, 2.0 * reach, cell), int(4.0 * reach / cell) + 2
             for i in range(min(side * side, count)):
-                bucket = (corner + i // side * _ROW_STRIDE + i % side) % count if side * side < count else i
-                found = bodies[index[start + bucket]].bucket
+                found = buckets[(corner + i // side * _ROW_STRIDE + i % side) % count if side * side < count else i]
                 while found >= 0:
                     other = bodies[found]
                     is_ours = other.reach + other.skin < reach or (other.reach + other.skin == reach and found < number)
