@@ -20,15 +20,15 @@ def motion(north=0.0, down=0.0, roll=0.0, heading=0.0):
 @pytest.mark.parametrize("mode", MODES)
 def test_the_drawn_sea_is_the_one_that_the_boat_feels_also_after_a_live_change(mode):
     sim, boat = launch(start={"north": -500}, world="harbor", weather=STORM, seed=4)
-    feed, water = Feed(sim.scenario), Water(84, 132, threads=2)
+    feed, water = Feed(sim.scenario), Water(84, 132, helpers=1)
     for change in ({}, {"waves": {"height": 1.6, "from_deg": 100}, "current": {"speed": 1.0}}, {}):
         sim.set_weather(**change)
         sim.run(1.3)
         feed.handlers["/sim/conditions"](0.0, String(data=sim.sea.conditions.model_dump_json()))
         sea, time = feed.sea_at(sim.time)
-        water.update(
-            sea, time, Camera(mode).view(boat.design, boat.state.motion, sea, time, 0.0), 16 / 9, np.zeros((0, 5))
-        )
+        view = Camera(mode).view(boat.design, boat.state.motion, sea, time, 0.0)
+        with water.updating(sea, time, view, 16 / 9, np.zeros((0, 5))):
+            pass
         north, east, down = water.mesh.vertices[
             np.hypot(*(water.mesh.vertices[:, :2] - boat.state.position[:2]).T) < 50
         ].T

@@ -1,7 +1,9 @@
 """The sea as a camera sees it: a grid that is even on the screen, laid on the very surface that the boats feel."""
 
 import math
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
@@ -178,17 +180,21 @@ def water_colors(sea: Sea, time: float, eye: Vector3, points: Array, footprints:
 
 
 class Water:
-    def __init__(self, rows: int, columns: int, threads: int = 1) -> None:
+    def __init__(self, rows: int, columns: int, helpers: int) -> None:
         self._down = np.concatenate([np.linspace(0, 1, rows), _SKIRT])
         self._across = np.concatenate([-_SKIRT[::-1], np.linspace(-1.03, 1.03, columns), _SKIRT])
         shape = (self._down.size, self._across.size)
         self.mesh = Mesh(np.zeros((math.prod(shape), 3)), grid_faces(*shape))
         self.colors = np.zeros_like(self.mesh.vertices)
-        self._bands = [slice(*ends) for ends in pairwise(np.linspace(0, shape[0], threads + 1).astype(int))]
-        self._pool = ThreadPoolExecutor(threads)
+        self._bands = [slice(*ends) for ends in pairwise(np.linspace(0, shape[0], helpers + 3).astype(int))]
+        self._pool = ThreadPoolExecutor(helpers)
 
-    def update(self, sea: Sea, time: float, view: View, aspect: float, discs: Array) -> None:
-        """`discs` are rows of north, east, radius, foam and shadow."""
+    @contextmanager
+    def updating(self, sea: Sea, time: float, view: View, aspect: float, discs: Array) -> Iterator[None]:
+        """Helper threads begin on it, while the caller does other work that leaves `sea` as it is.
+
+        `discs` are rows of north, east, radius, foam and shadow.
+        """
         unit, half = sea.world.scale, math.tan(view.field / 2)
         level = sea.level(time)
         height = max(-view.eye[2] - level, 0.05 * unit)
@@ -219,7 +225,10 @@ class Water:
             grid = surface, footprints[rows], marks, self.mesh.vertices[part], self.colors[part]
             _shade(look, noise_tile(), *grid)
 
-        others = [self._pool.submit(finish, rows) for rows in self._bands[1:]]
-        finish(self._bands[0])
-        for band in others:
-            band.result()
+        jobs = [(self._pool.submit(finish, rows), rows) for rows in self._bands]
+        yield
+        for job, rows in reversed(jobs):
+            if job.cancel():
+                finish(rows)
+            else:
+                job.result()

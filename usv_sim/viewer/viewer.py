@@ -4,6 +4,7 @@ import math
 import os
 import statistics
 import time
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,14 +29,13 @@ class Detail(NamedTuple):
     water: tuple[int, int]  # rows and columns
     land: float  # a cell's width over its distance
     sky: int  # pixels round the horizon
-    threads: int  # for the water
 
 
 _CORES = min(os.cpu_count() or 1, 4)
 DETAILS = {
-    "software": Detail((84, 132), 1 / 18, 1536, 1),
-    "gpu": Detail((round(88 * _CORES**0.5), round(142 * _CORES**0.5)), 1 / 40, 3072, _CORES),
-    "still": Detail((560, 960), 1 / 140, 4096, _CORES),
+    "software": Detail((84, 132), 1 / 18, 1536),
+    "gpu": Detail((round(88 * _CORES**0.5), round(142 * _CORES**0.5)), 1 / 40, 3072),
+    "still": Detail((560, 960), 1 / 140, 4096),
 }
 VIEW_KEYS = (
     ("C", "camera"),
@@ -74,7 +74,7 @@ class Viewer:
         window.on_key, window.on_drag, window.on_scroll = self.press, self.camera.drag, self.camera.zoom
 
     def _set_detail(self, name: str) -> None:
-        self.detail, self.water = name, water.Water(*DETAILS[name].water, DETAILS[name].threads)
+        self.detail, self.water = name, water.Water(*DETAILS[name].water, max(_CORES - 1, 1))
         self._land_eye: Vector2 | None = None
         self._sky_eye: Vector2 | None = None
         for mesh in ("water", "sky"):
@@ -129,18 +129,19 @@ class Viewer:
                 window.put("land", *mesh, colors.clip(0, 1))
         return True
 
-    def _put_boats(self, readings: dict[str, BoatReading], view: View, clock: float, elapsed: float) -> Array:
-        """Returns their marks on the water."""
-        nearest = sorted(readings, key=lambda name: math.dist(readings[name].motion[:2], view.eye[:2]))
-        discs = []
-        for name in self._drawn.difference(nearest[:_MOST_BOATS]):
+    def _put_boats(self, readings: dict[str, BoatReading], view: View, elapsed: float) -> None:
+        for name in self._drawn.difference(readings):
             self.window.remove(f"boat {name}")
-        self._drawn = set(nearest[:_MOST_BOATS])
-        for name in nearest[:_MOST_BOATS]:
-            boat, reading = self.feed.boats[name], readings[name]
-            solid = self._pictures[id(boat.design)].pose(reading.motion, reading.actuators, elapsed)
+        self._drawn = set(readings)
+        for name, reading in readings.items():
+            solid = self._pictures[id(self.feed.boats[name].design)].pose(reading.motion, reading.actuators, elapsed)
             faces = None if self.window.has(f"boat {name}") else np.arange(len(solid.corners)).reshape(-1, 3)
             self.window.put(f"boat {name}", solid.corners, faces, shade(solid, view.eye, self.feed.world.scale))
+
+    def _wakes(self, readings: dict[str, BoatReading], clock: float) -> Array:
+        discs = []
+        for name, reading in readings.items():
+            boat = self.feed.boats[name]
             drives = [
                 abs(reading.actuators[servo.name]) / servo.high for servo in boat.design.servos if servo.unit != "rad"
             ]
@@ -199,9 +200,19 @@ class Viewer:
             else max(0.1 * design.spec.length, -0.1 * view.eye[2])
         )
         window.look(view, near, 1.2 * water.REACH * self.feed.world.scale)
-        discs = self._put_boats(readings, view, clock, max(elapsed, 0.0))
+        nearest = sorted(readings, key=lambda name: math.dist(readings[name].motion[:2], view.eye[:2]))
+        drawn, aspect = (
+            {name: readings[name] for name in nearest[:_MOST_BOATS]},
+            window.size[0] / max(window.size[1], 1),
+        )
+        with (
+            self.water.updating(sea, sim_time, view, aspect, self._wakes(drawn, clock))
+            if self._shows_water
+            else nullcontext()
+        ):
+            self._put_boats(drawn, view, max(elapsed, 0.0))
+            self._put_panels(readings, clock)
         if self._shows_water:
-            self.water.update(sea, sim_time, view, window.size[0] / max(window.size[1], 1), discs)
             window.put(
                 "water",
                 self.water.mesh.vertices,
@@ -210,7 +221,6 @@ class Viewer:
             )
         else:
             window.remove("water")
-        self._put_panels(readings, clock)
         self.work_time = time.perf_counter() - began
         self.is_open = window.show() and self.is_open
         self._judge_detail(time.perf_counter() - began)
